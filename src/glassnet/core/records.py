@@ -1,0 +1,51 @@
+"""What the forward and backward loops write down about each layer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from glassnet.core.activations import Activation
+from glassnet.core.arrays import Array
+from glassnet.core.layers import Layer
+
+
+@dataclass(slots=True, eq=False)
+class Record:
+    """One layer's part in one pass. Row i of each array belongs to example i's own loss C."""
+
+    layer: Layer
+    input: Array
+    output: Array
+    d_output: Array | None = None
+    """∂C/∂output. None for the output activation, where the loss goes straight to δ."""
+    d_input: Array | None = None
+    """∂C/∂input."""
+    gradients: dict[str, Array] = field(default_factory=dict)
+    """∂C/∂p for each of the layer's parameters, averaged over the rows."""
+
+    @property
+    def delta(self) -> Array:
+        """δ = ∂C/∂z. That z is an activation's input, and any other layer's output."""
+        delta = self.d_input if isinstance(self.layer, Activation) else self.d_output
+        if delta is None:
+            raise ValueError("This record has no δ yet: it comes from a forward pass alone.")
+        return delta
+
+    def __str__(self) -> str:
+        arrays = {"input": self.input, "output": self.output}
+        if self.d_input is not None or self.d_output is not None:
+            arrays["delta"] = self.delta
+        arrays |= {f"gradient of {name}": array for name, array in self.gradients.items()}
+        lines = [repr(self.layer)]
+        for name, array in arrays.items():
+            label = f"  {name:<20}"
+            lines.append(label + np.array2string(np.asarray(array), precision=4, prefix=label))
+        return "\n".join(lines)
+
+
+def flat_gradient(records: list[Record]) -> Array:
+    """Join all the gradients into one new vector, in the order that `pack` gives the weights."""
+    parts = [record.gradients[name] for record in records for name in record.layer.parameter_names]
+    return np.concatenate(parts, axis=None)

@@ -1,0 +1,1 @@
+"""Data to train on: generated sets, files and downloads."""

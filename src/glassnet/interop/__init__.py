@@ -1,0 +1,1 @@
+"""Bridges to scikit-learn and PyTorch. Each imports its library only when you import it."""

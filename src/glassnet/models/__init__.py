@@ -1,0 +1,1 @@
+"""Models that take tables as they are, and saving and loading."""

@@ -1,0 +1,1 @@
+"""Tools that show a learner the arithmetic, and say what went wrong."""
