@@ -57,7 +57,7 @@ class Table:
                 'A Table takes one index: table["name"] or table[rows]. '
                 "For rows and columns at once, index np.asarray(table)."
             )
-        rows = [key] if isinstance(key, int | np.integer) else key
+        rows: Any = [key] if isinstance(key, int | np.integer) else key
         picked = {name: cells[rows] for name, cells in self._cells.items()}
         return Table(picked, None if self.lines is None else self.lines[rows])
 
