@@ -1,0 +1,44 @@
+"""One way in for the tools that take either a network or a fitted model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from glassnet.core.checks.values import instance
+from glassnet.core.network import Sequential
+from glassnet.models.model import Model
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A network to look into, the rows to run it on, and the names that a model knows."""
+
+    net: Sequential
+    x: Any = None
+    """A model's encoded rows, or what was given with a bare network, still unchecked."""
+    y: Any = None
+    input_names: list[str] | None = None
+    """One for each input of the network, such as "age" or "island=Dream"."""
+    output_names: list[str] | None = None
+    """One for each output. A lone yes/no output is named after the class that 1 stands for."""
+    class_names: list[str] | None = None
+    """One for each class index."""
+    model: Model | None = None
+
+
+def open_up(thing: object, x: Any = None, y: Any = None) -> Subject:
+    """Return the network in `thing`. A model's raw rows and targets come back encoded."""
+    if not isinstance(thing, Model):
+        instance(thing, Sequential, "net", "gn.Sequential(gn.Dense(2, 1)), or a fitted model")
+        assert isinstance(thing, Sequential)
+        return Subject(thing, x, y)
+    return Subject(
+        thing.network,
+        None if x is None else thing.encode(x),
+        None if y is None else thing.encode_targets(y),
+        thing.input_names,
+        thing.output_names,
+        thing.class_names,
+        thing,
+    )
