@@ -1,0 +1,189 @@
+"""Finding the table in a CSV file: its delimiter, its header and its rows."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from glassnet.core.arrays import Indices
+from glassnet.data.csv_cells import JOINT, NO_NUMBER, is_number
+from glassnet.data.csv_header import has_header, number_columns
+
+MOST_COLUMNS = 100_000
+SAMPLE = 100  # The layout is judged from this many rows at the top.
+
+Row = tuple[int, list[str]]  # A line number, counting from 1, and the cells that start there.
+
+
+class Grid(NamedTuple):
+    """A table whose cells are still as they were typed."""
+
+    names: list[str]  # Empty where a column has no name.
+    columns: list[str]  # Each one's cells, joined by JOINT.
+    lines: Indices
+    delimiter: str
+
+
+def find_grid(
+    lines: list[str], delimiter: str | None, header: bool | None, is_name: Callable[[str], bool]
+) -> Grid:
+    """Cut a file's lines into columns. `is_name` knows the names that the user has asked for."""
+    if declared := re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0], re.IGNORECASE):  # Excel's hint.
+        delimiter, lines = delimiter or declared[1], ["", *lines[1:]]
+    delimiter = delimiter or _find_delimiter(lines)
+    rows = _rows(lines, delimiter)
+    sample = [(line, [cell.strip() for cell in cells]) for line, cells in islice(rows, SAMPLE)]
+    if not sample:
+        raise ValueError("the file is empty.")
+
+    width = _usual_width([cells for _, cells in sample])
+    if width > MOST_COLUMNS:
+        raise ValueError(f"there are {width:,} columns, and the limit is {MOST_COLUMNS:,}.")
+    body = [cells for _, cells in sample[len(sample) // 2 :] if len(cells) == width]
+    used = [i for i, cells in enumerate(zip(*body, strict=True)) if any(cells)]
+    start = _first_row(sample, used, number_columns(body))
+    titles, (line, first), rest = sample[:start], sample[start], sample[start + 1 :]
+
+    if len(first) <= used[-1]:
+        raise _ragged(line, first, width, delimiter)
+    first = (first + [""] * width)[: max(width, _extent(first))]
+    if header is None:
+        below = [cells for _, cells in rest if len(cells) == len(first)]
+        header = any(map(is_name, first)) or has_header(first, below, line)
+    if not header and (lost := [row for row in titles if not row[1][0].startswith("#")]):
+        raise _ragged(*lost[-1], width, delimiter)  # It may be a header or a row, cut short.
+
+    data = _without_notes(chain(rest if header else sample[start:], rows), len(used))
+    needed = max(used[-1] + 1, _extent(first))
+    columns, numbers = _columns(data, len(first), needed, delimiter)
+    names = [" ".join(name.split()) if header else "" for name in first]
+    kept = [i for i, name in enumerate(names) if name or columns[i].replace(JOINT, "").strip()]
+    return Grid([names[i] for i in kept], [columns[i] for i in kept], numbers, delimiter)
+
+
+def _rows(lines: Iterable[str], delimiter: str, strict: bool = True) -> Iterator[Row]:
+    """Yield the rows that are not blank."""
+    # The csv module allows spaces before a quoted cell, but not after it.
+    padding = re.compile(rf'(?<!")" +(?={re.escape(delimiter)}|$)')
+    tidy = ((padding.sub('"', text) if '" ' in text else text) + "\n" for text in lines)
+    reader = csv.reader(tidy, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise ValueError(
+                f'line {line} has a quote (") that is not closed at the end of its cell, or a huge '
+                f'cell ({error}). Close it, and write a quote inside a quoted cell as "".'
+            ) from None
+
+
+def _find_delimiter(lines: list[str]) -> str:
+    """Of the delimiters that cut the rows evenly, pick the one that leaves most numbers whole.
+
+    Both "," and ";" cut 1,5;2,5 evenly, but "," leaves the piece 5;2.
+    """
+    scores = {}
+    for delimiter in "\t;|, ":
+        if delimiter == " " and scores:
+            break
+        rows = [cells for _, cells in islice(_rows(lines, delimiter, strict=False), SAMPLE)]
+        width = _usual_width(rows) if rows else 0
+        if width > 1:
+            even = [cells for cells in rows if len(cells) == width]
+            cells = [cell.strip() for row in even[-10:] for cell in row[:100]]
+            numbers = [cell for cell in cells if cell[-1:].isdigit() and is_number(cell)]
+            if delimiter != " " or 2 * len(numbers) > sum(map(bool, cells)):  # Else it is prose.
+                scores[delimiter] = (sum(map(len, numbers)), len(even))
+    return max(scores, key=scores.__getitem__, default=",")
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    """Return the commonest number of cells in the later rows, which are clear of any title."""
+    widths = Counter(map(len, rows[len(rows) // 3 :]))
+    return max(widths, key=lambda width: (widths[width], width == len(rows[0]), width))
+
+
+def _extent(cells: list[str]) -> int:
+    """Count the cells up to the last one that is not blank."""
+    return max((i + 1 for i, cell in enumerate(cells) if cell.strip()), default=0)
+
+
+def _first_row(sample: list[Row], used: list[int], numeric: list[int]) -> int:
+    """Return the index of the table's first row, which is below any title."""
+
+    def is_full_header(cells: list[str]) -> bool:
+        words = [cells[i] for i in used[1:] + numeric if i < len(cells)]
+        are_words = not any(cell in NO_NUMBER or is_number(cell) for cell in words[1:] or words)
+        return len(cells) > used[-1] and are_words
+
+    for index, (line, cells) in enumerate(sample[:-1]):
+        next_line, following = sample[index + 1]
+        filled = sum(map(bool, cells))
+        if numeric and is_full_header(following):
+            is_title = filled < len(used) - (not cells[0]) or _extent(cells) > _extent(following)
+            is_title = is_title or next_line > line + 1 or cells[0].startswith("#")
+        elif len(cells) <= used[-1]:
+            is_title = 2 * filled <= len(used) or not any(map(is_number, following))
+        else:  # A spreadsheet pads a title with empty cells.
+            is_title = 2 * filled <= len(used) and not any(map(is_number, following))
+            is_title = is_title and bool(cells[used[0]] or filled < len(used) - 1)
+        if not is_title:
+            return index
+    return len(sample) - 1
+
+
+def _without_notes(rows: Iterable[Row], width: int) -> Iterator[Row]:
+    """Leave out remarks at the end, such as "Source: ...", if a blank line sets them apart."""
+    notes: list[Row] = []
+    last = None
+    for row in rows:
+        line, cells = row
+        if width > 1 and last and (notes or line > last + 1):
+            filled = [cell.strip() for cell in cells if cell.strip()]
+            if len(filled) == 1 and " " in filled[0] and not is_number(filled[0]):
+                notes.append(row)
+                continue
+            yield from notes
+            notes = []
+        yield row
+        last = line
+
+
+def _columns(
+    rows: Iterator[Row], width: int, needed: int, delimiter: str
+) -> tuple[list[str], Indices]:
+    """Turn rows into columns, a few at a time, so that few cells exist as strings at once."""
+    pieces: list[list[str]] = [[] for _ in range(width)]
+    lines = []
+    while chunk := list(islice(rows, 256)):
+        for line, cells in chunk:
+            if len(cells) != width:
+                if len(cells) < needed or _extent(cells) > width:
+                    raise _ragged(line, cells, width, delimiter)
+                cells[:] = (cells + [""] * width)[:width]
+            lines.append(line)
+        for piece, column in zip(pieces, zip(*(row[1] for row in chunk), strict=True), strict=True):
+            piece.append(JOINT.join(column))
+    if not lines:
+        raise ValueError("there is a header but no rows. If that line is a row, pass header=False.")
+    return [JOINT.join(piece) for piece in pieces], np.array(lines)
+
+
+def _ragged(line: int, cells: list[str], width: int, delimiter: str) -> ValueError:
+    count = _extent(cells) if len(cells) == width else len(cells)
+    return ValueError(
+        f"line {line} has {count} cell{'s' * (count != 1)}, but the table has {width} when it is "
+        f"cut at {delimiter!r}. Give every line a cell for each column, and put quotes around a "
+        f"cell that holds {delimiter!r}. Or pass skip=[{line}] to leave it out, or the right "
+        "delimiter=."
+    )
