@@ -18,7 +18,7 @@ def split(
 
     `validation` and `test` are shares of all the rows, and a part whose share is 0 is left
     out: by default you get `train, test`. Each class keeps its share in every part.
-    Indicess, lists, tables and DataFrames each come back as the kind that went in.
+    Arrays, lists, tables and DataFrames each come back as the kind that went in.
     """
     shares = {
         "validation": check.fraction(validation, "validation"),
