@@ -20,7 +20,20 @@ JOINT = "\0"
 
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A", "<NA>"})
 # These are gaps among numbers, but may be real categories among words.
-NO_NUMBER = MISSING | {"na", "NAN", "None", "none", "null", "missing", "-", "--", "–", "—", "."}
+NO_NUMBER = MISSING | {
+    "na",
+    "NAN",
+    "None",
+    "none",
+    "null",
+    "missing",
+    "-",
+    "--",
+    "–",
+    "−",
+    "—",
+    ".",
+}
 SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|ERROR!|#{3,})")
 
 CURRENCIES = "$€£¥₹"
@@ -31,10 +44,12 @@ BARE = str.maketrans("−–(", "---", ")'’" + CURRENCIES + SPACES)
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"(?:[01]+|1[01]{{0,2}}(?:[{thousands} '][01]{{3}})+|1[01]?(?:,[01]{{2}})+,[01]{{3}})"
+    """Match the shape of a number, whose whole part is like 1234567, 1,234,567 or 12,34,567."""
+    whole = rf"(?:[01]+|1[01]{{0,2}}(?:[{thousands}][01]{{2}})*(?:[{thousands} '][01]{{3}})+)"
     digits = rf"(?:{whole}(?:[{decimal}][01]*)?|[{decimal}][01]+)"
-    money = rf"(?:[{CURRENCIES}] *[-+]?{digits}|{digits} ?[{CURRENCIES}])"
-    return re.compile(rf"[-+]?(?:{digits}(?:[eE][-+]?[01]+| ?%)?|{money})|\((?:{digits}|{money})\)")
+    money = rf"(?:[{CURRENCIES}] *{digits}|{digits} ?[{CURRENCIES}])"
+    signed = rf"[-+]?(?:{digits}(?:[eE][-+]?[01]+| ?%)?|{money})|[{CURRENCIES}] *-{digits}"
+    return re.compile(rf"{signed}|\((?:{digits}|{money})\)")  # Accountants write −5 as (5).
 
 
 NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
@@ -57,15 +72,20 @@ class Column:
     def __init__(
         self, name: str, cells: str, lines: Indices, kind: str | None, missing: set[str] | None
     ) -> None:
-        self.name, self.lines = name, lines
-        self.cells = JOINT.join(map(str.strip, cells.split(JOINT)))
+        self.name, self.cells, self.lines = name, cells, lines
         self.gaps: Set[str] = MISSING if missing is None else missing | {""}
         self.marks: set[str] = set()
-        if missing:
-            self.cells = JOINT.join(["" if cell in missing else cell for cell in self._split()])
+        self.shapes = set(self._shapes())
+        if missing or any(shape != shape.strip() for shape in self.shapes):
+            tidy = [
+                "" if cell in self.gaps and missing else cell
+                for cell in map(str.strip, self._split())
+            ]
+            self.cells = JOINT.join(tidy)
+            self.shapes = set(self._shapes())
 
         gaps = NO_NUMBER if missing is None else {""}
-        shapes = set(self.cells.translate(SHAPE).split(JOINT)) - gaps if kind != "text" else set()
+        shapes = self.shapes - gaps if kind != "text" else set()
         fits = {mark: set(filter(NUMBER[mark].fullmatch, shapes)) for mark in NUMBER}
         numbers = fits["."] | fits[","]
         if numbers and shapes == numbers and (kind == "numbers" or not _are_codes(shapes)):
@@ -92,10 +112,9 @@ class Column:
         """
         if len(self.marks) == 1:
             (decimal,) = self.marks
-        cells = self._split()
-        if not self.gaps.isdisjoint(cells):
-            cells = ["nan" if cell in self.gaps else cell for cell in cells]
-        text = JOINT.join(cells)
+        text = self.cells
+        if any(gap.translate(SHAPE) in self.shapes for gap in self.gaps):
+            text = JOINT.join(["nan" if cell in self.gaps else cell for cell in self._split()])
         if decimal is None and ("," in text or "." in text):
             self.refuse(
                 lambda cell: "," in cell or "." in cell,
@@ -129,13 +148,16 @@ class Column:
     def _split(self) -> list[str]:
         return self.cells.split(JOINT)
 
+    def _shapes(self) -> list[str]:
+        return self.cells.translate(SHAPE).split(JOINT)
+
     @property
     def _or_text(self) -> str:
         return f"pass text=[{self.name!r}] for categories, or drop=[{self.name!r}]."
 
     def _check_one_style(self, shapes: set[str], fits: dict[str, set[str]]) -> None:
         if not self.marks:
-            cells = self.cells.translate(SHAPE).split(JOINT)
+            cells = self._shapes()
             usual = max(NUMBER, key=lambda mark: sum(cell in fits[mark] for cell in cells))
             self.refuse(
                 lambda cell: cell.translate(SHAPE) not in fits[usual],
@@ -161,7 +183,7 @@ class Column:
             )
         numbers = numbers | set(filter(NOT_QUITE.fullmatch, words))
         if words and (numbers or kind):
-            shapes = self.cells.translate(SHAPE).split(JOINT)
+            shapes = self._shapes()
             as_numbers = sum(shape in numbers for shape in shapes)
             as_words = sum(shape in words and shape not in numbers for shape in shapes)
             if kind or as_numbers >= as_words:

@@ -26,12 +26,12 @@ def has_header(first: list[str], below: list[list[str]], line: int) -> bool:
     recurring = [first[i] in counts for i, counts in texts.items()]
     has_categories = any(2 * len(counts) <= len(below) for counts in texts.values())
     numbers = [first[i] for i in sorted(numeric) if is_number(first[i])]
-    has_words = any(first[i] not in NO_NUMBER and not is_number(first[i]) for i in numeric)
+    words = [first[i] for i in numeric if first[i] not in NO_NUMBER and not is_number(first[i])]
     counts_up = _counts_up(numbers)
 
-    if has_words and (not numbers or counts_up):  # As in "age,height" or "id,2019,2020".
-        return True
-    if numbers and not has_words:
+    if words and (not numbers or (counts_up and all(map(str.isalpha, words)))):
+        return True  # As in "age,height" or "id,2019,2020".
+    if numbers and not words:
         if counts_up and numbers[0] == "0" and not first[0]:  # pandas writes ",0,1,2".
             return True
         has_fractions = any("." in row[i] or "," in row[i] for row in below for i in numeric)

@@ -45,16 +45,17 @@ def find_grid(
     width = _usual_width([cells for _, cells in sample])
     if width > MOST_COLUMNS:
         raise ValueError(f"there are {width:,} columns, and the limit is {MOST_COLUMNS:,}.")
-    body = [cells for _, cells in sample[len(sample) // 2 :] if len(cells) == width]
+    even = [cells for _, cells in sample if len(cells) == width]
+    body = even[len(even) // 2 :]
     used = [i for i, cells in enumerate(zip(*body, strict=True)) if any(cells)]
     start = _first_row(sample, used, number_columns(body))
     titles, (line, first), rest = sample[:start], sample[start], sample[start + 1 :]
 
     if len(first) <= used[-1]:
         raise _ragged(line, first, width, delimiter)
-    first = (first + [""] * width)[: max(width, _extent(first))]
+    first = _fitted(first, max(width, _extent(first)))
     if header is None:
-        below = [cells for _, cells in rest if len(cells) == len(first)]
+        below = [_fitted(cells, len(first)) for _, cells in rest]
         header = any(map(is_name, first)) or has_header(first, below, line)
     if not header and (lost := [row for row in titles if not row[1][0].startswith("#")]):
         raise _ragged(*lost[-1], width, delimiter)  # It may be a header or a row, cut short.
@@ -92,7 +93,7 @@ def _find_delimiter(lines: list[str]) -> str:
 
     Both "," and ";" cut 1,5;2,5 evenly, but "," leaves the piece 5;2.
     """
-    scores = {}
+    scores: dict[str, tuple[int, int]] = {}
     for delimiter in "\t;|, ":
         if delimiter == " " and scores:
             break
@@ -102,13 +103,14 @@ def _find_delimiter(lines: list[str]) -> str:
             even = [cells for cells in rows if len(cells) == width]
             cells = [cell.strip() for row in even[-10:] for cell in row[:100]]
             numbers = [cell for cell in cells if cell[-1:].isdigit() and is_number(cell)]
-            if delimiter != " " or 2 * len(numbers) > sum(map(bool, cells)):  # Else it is prose.
+            if delimiter != " " or 2 * len(numbers) >= sum(map(bool, cells)):  # Else: prose.
                 scores[delimiter] = (sum(map(len, numbers)), len(even))
     return max(scores, key=scores.__getitem__, default=",")
 
 
 def _usual_width(rows: list[list[str]]) -> int:
     """Return the commonest number of cells in the later rows, which are clear of any title."""
+    rows = [cells for cells in rows if not cells[0].startswith("#")] or rows
     widths = Counter(map(len, rows[len(rows) // 3 :]))
     return max(widths, key=lambda width: (widths[width], width == len(rows[0]), width))
 
@@ -118,25 +120,32 @@ def _extent(cells: list[str]) -> int:
     return max((i + 1 for i, cell in enumerate(cells) if cell.strip()), default=0)
 
 
+def _fitted(cells: list[str], width: int) -> list[str]:
+    return (cells + [""] * width)[:width]
+
+
 def _first_row(sample: list[Row], used: list[int], numeric: list[int]) -> int:
     """Return the index of the table's first row, which is below any title."""
 
     def is_full_header(cells: list[str]) -> bool:
-        words = [cells[i] for i in used[1:] + numeric if i < len(cells)]
-        are_words = not any(cell in NO_NUMBER or is_number(cell) for cell in words[1:] or words)
-        return len(cells) > used[-1] and are_words
+        """Whether it has a word for each column, except that the first may have no name."""
+        names = [cells[i] for i in used if i < len(cells) and (cells[i] or i != used[0])]
+        are_words = not any(name in NO_NUMBER or is_number(name) for name in names)
+        return len(cells) > used[-1] and are_words and bool(names)
 
     for index, (line, cells) in enumerate(sample[:-1]):
         next_line, following = sample[index + 1]
         filled = sum(map(bool, cells))
-        if numeric and is_full_header(following):
-            is_title = filled < len(used) - (not cells[0]) or _extent(cells) > _extent(following)
-            is_title = is_title or next_line > line + 1 or cells[0].startswith("#")
+        has_gaps = filled < len(used) - (not cells[0])  # An index column has no name.
+        is_sparse = has_gaps and 2 * filled <= len(used)
+        is_above_words = not any(map(is_number, following))
+        if numeric and is_full_header(following):  # Words above numbers: the header is to come.
+            is_apart = next_line > line + 1 or cells[0].startswith("#")
+            is_title = has_gaps or is_apart or _extent(cells) > _extent(following)
         elif len(cells) <= used[-1]:
-            is_title = 2 * filled <= len(used) or not any(map(is_number, following))
+            is_title = is_sparse or is_above_words
         else:  # A spreadsheet pads a title with empty cells.
-            is_title = 2 * filled <= len(used) and not any(map(is_number, following))
-            is_title = is_title and bool(cells[used[0]] or filled < len(used) - 1)
+            is_title = is_sparse and (is_above_words or not any(map(is_number, cells)))
         if not is_title:
             return index
     return len(sample) - 1
@@ -170,7 +179,7 @@ def _columns(
             if len(cells) != width:
                 if len(cells) < needed or _extent(cells) > width:
                     raise _ragged(line, cells, width, delimiter)
-                cells[:] = (cells + [""] * width)[:width]
+                cells[:] = _fitted(cells, width)
             lines.append(line)
         for piece, column in zip(pieces, zip(*(row[1] for row in chunk), strict=True), strict=True):
             piece.append(JOINT.join(column))

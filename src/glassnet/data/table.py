@@ -32,6 +32,8 @@ class Table:
             raise ValueError(
                 f"A Table needs flat columns of one length, but their shapes are {shapes}."
             )
+        if self.lines is not None and len(self.lines) != len(self):
+            raise ValueError(f"There are {len(self.lines)} lines for {len(self)} rows.")
 
     def __len__(self) -> int:
         return len(self._cells[self.columns[0]])

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from glassnet.data.table import Table, is_missing
+
+
+@pytest.fixture
+def table():
+    return Table({"age": [30, None, 41], "town": ["Rome", "Oslo", None]}, lines=[2, 3, 5])
+
+
+def test_columns_are_floats_or_text(table):
+    assert (table.shape, table.columns) == ((3, 2), ("age", "town"))
+    np.testing.assert_array_equal(table["age"], [30.0, np.nan, 41.0], strict=True)
+    assert table["town"].tolist() == ["Rome", "Oslo", None]
+    assert is_missing(table["age"]).tolist() == [False, True, False]
+    assert is_missing(table["town"]).tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    "rows", [2, -1, slice(2, None), [2], np.array([False, False, True]), (np.array([2]), ...)]
+)
+def test_picked_rows_keep_their_lines_and_kinds(table, rows):
+    picked = table[rows]
+    assert (picked["age"].tolist(), picked["town"].tolist()) == ([41], [None])
+    assert picked.lines.tolist() == [5]
+
+
+def test_picked_columns_make_a_matrix(table):
+    np.testing.assert_array_equal(np.asarray(table[["age"]]), [[30], [np.nan], [41]], strict=True)
+    assert np.asarray(table)[0].tolist() == [30, "Rome"]
+
+
+def test_printing(table):
+    assert str(table).splitlines() == [
+        "Table of 3 rows and 2 columns",
+        "  age   number  30, nan, 41  (1 missing)",
+        "  town  text    'Rome', 'Oslo', None  (1 missing)",
+    ]
+
+
+def test_slips_are_named(table):
+    with pytest.raises(KeyError, match="no column 'Age'"):
+        table["Age"]
+    with pytest.raises(TypeError, match="one index"):
+        table[:, 0]
+    with pytest.raises(TypeError, match="target="):
+        _x, _y = table
+    for columns in ({}, {"a": [1], "b": [1, 2]}, {"a": [[1]]}):
+        with pytest.raises(ValueError, match="flat columns of one length"):
+            Table(columns)
+    with pytest.raises(ValueError, match="2 lines for 1 row"):
+        Table({"a": [1]}, lines=[1, 2])
