@@ -24,7 +24,7 @@ class Subject:
     """One for each output. A lone yes/no output is named after the class that 1 stands for."""
     class_names: list[str] | None = None
     """One for each class index."""
-    model: Model | None = None
+    model: Model[Any] | None = None
 
 
 def open_up(thing: object, x: Any = None, y: Any = None) -> Subject:

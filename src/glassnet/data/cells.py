@@ -1,0 +1,133 @@
+"""Reading the user's cells, of whatever kind, into one matrix of floats."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glassnet.core.arrays import Array
+from glassnet.core.checks.values import all_finite, describe
+from glassnet.data.columns import Columns
+from glassnet.data.csv_cells import MISSING, NO_NUMBER
+
+NUMBER = Real | Decimal | np.bool_
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A table as numbers, with NaN for a missing cell.
+
+    In a text column, the number is the cell's place in `categories[name]`.
+    """
+
+    columns: Columns
+    values: Array
+    categories: dict[str, list[str]]
+
+
+def read_cells(columns: Columns, text: Collection[str], advice: str, guess: bool = False) -> Cells:
+    """Read the columns named in `text` as categories, and the others as numbers.
+
+    With `guess`, a column that holds mostly words is text too. `advice` ends the error for a
+    word among numbers, and {name} in it stands for the column.
+    """
+    cells, categories = columns.cells, {}
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf" and not text:
+        values = cells.T.astype(np.float64, copy=False)
+    else:
+        values = np.empty((len(cells[0]), len(cells)), order="F")
+        for j, (name, column) in enumerate(zip(columns.names, cells, strict=True)):
+            if column.dtype.kind in "biufOUT" and (name in text or (guess and _is_text(column))):
+                values[:, j], categories[name] = _categories(column, name, columns)
+            else:
+                values[:, j] = _numbers(column, name, columns, advice)
+    if not all_finite(values) and np.isinf(values).any():
+        row, column = np.argwhere(np.isinf(values))[0]
+        raise ValueError(
+            f"Column {columns.names[column]!r} holds {values[row, column]} at "
+            f"{columns.place(row)}, but every number must be finite. Correct it, or leave that "
+            "row out."
+        )
+    return Cells(columns, values, categories)
+
+
+def is_gap(cell: object) -> bool:
+    """Whether a cell is None, NaN, or one of pandas' own marks for a missing value."""
+    if isinstance(cell, float | np.floating):
+        return math.isnan(cell)
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType")
+
+
+def as_text(cell: object) -> str:
+    """Return a category's name, which is the same for 3, 3.0 and "3"."""
+    is_whole = isinstance(cell, float | np.floating) and float(cell).is_integer()
+    return str(cell).removesuffix(".0") if is_whole else str(cell).strip()
+
+
+def _as_number(cell: Any) -> float | None:
+    """Return a cell's number, NaN for a gap, or None if it is something else."""
+    if isinstance(cell, str):
+        with suppress(ValueError):
+            return None if "_" in cell else float(cell)  # Python would read 1_2 as 12.
+        return math.nan if cell.strip() in NO_NUMBER else None
+    if isinstance(cell, NUMBER):
+        return float(cell)
+    return math.nan if is_gap(cell) else None
+
+
+def _is_text(column: NDArray[Any]) -> bool:
+    """Whether words outnumber numbers. A few words among numbers are more likely slips."""
+    if column.dtype.kind in "biuf":
+        return False
+    sample = column[:: max(1, len(column) // 1000)].tolist()
+    read = [_as_number(cell) for cell in sample]
+    words = sum(isinstance(c, str) and n is None for c, n in zip(sample, read, strict=True))
+    return words > sum(n is not None and not math.isnan(n) for n in read)
+
+
+def _numbers(column: NDArray[Any], name: str, columns: Columns, advice: str) -> Array:
+    if column.dtype.kind in "biuf":
+        return column
+    if column.dtype.kind not in "OUT":
+        raise _wrong_kind(name, f"{column.dtype} values")
+    cells = column.tolist()
+    if set(map(type, cells)) <= {float, int, bool, type(None)}:
+        return np.array(cells, dtype=np.float64)
+    read = [_as_number(cell) for cell in cells]
+    if None in read:
+        row = read.index(None)
+        if not isinstance(cells[row], str):
+            raise _wrong_kind(name, f"{describe(cells[row])} at {columns.place(row)}")
+        raise ValueError(
+            f"Column {name!r} holds {describe(cells[row])} at {columns.place(row)}, where a number "
+            f"was expected. {advice.format(name=name)}"
+        )
+    return np.array(read)
+
+
+def _categories(column: NDArray[Any], name: str, columns: Columns) -> tuple[Array, list[str]]:
+    """Return each cell's place among the column's sorted categories, and those."""
+    declared = name in columns.text  # Then NA may be North America.
+    texts = [
+        cell.strip() if isinstance(cell, str) else "" if is_gap(cell) else as_text(cell)
+        for cell in column.tolist()
+    ]
+    found = set(texts)
+    categories = sorted(found - ({""} if declared else MISSING))
+    place = dict.fromkeys(found, math.nan) | {text: i for i, text in enumerate(categories)}
+    return np.array([place[text] for text in texts], dtype=np.float64), categories
+
+
+def _wrong_kind(name: str, found: str) -> TypeError:
+    return TypeError(
+        f"Column {name!r} holds {found}, but a cell must be a real number or text. Leave the "
+        "column out, or turn it into numbers: a date, for example, into its year and month."
+    )

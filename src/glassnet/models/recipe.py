@@ -1,0 +1,84 @@
+"""The settings of one fit: the user's where given, and otherwise chosen from the table's size."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from glassnet.core.activations import ELU, LeakyReLU, ReLU, Sigmoid, Tanh
+from glassnet.core.checks import values as check
+from glassnet.core.layers import Dense, Layer
+
+ACTIVATIONS = {"relu": ReLU, "tanh": Tanh, "sigmoid": Sigmoid, "leaky_relu": LeakyReLU, "elu": ELU}
+
+UPDATES = 600
+"""Learning goes by updates, so a small table is given more epochs than a large one."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The network's shape, and the arguments for `Trainer`."""
+
+    hidden: tuple[int, ...]
+    activation: str
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    """Adam's first rate. It falls to 0 along a cosine, so that the weights settle."""
+    weight_decay: float
+    validation: float
+    """The share of the rows that pick the best epoch and are not trained on, or 0."""
+
+    def layers(self, inputs: int, outputs: int) -> list[Layer]:
+        """Return new layers, up to the last `Dense`."""
+        layers: list[Layer] = []
+        for m, k in pairwise([inputs, *self.hidden, outputs]):
+            layers += [Dense(m, k), ACTIVATIONS[self.activation]()]
+        return layers[:-1]
+
+
+def choose(settings: dict[str, Any], rows: int, inputs: int, validation: float) -> Recipe:
+    """Fill in the settings that are None. `validation` is the model's own choice of share."""
+    given = checked(settings)
+    validation = given.get("validation", validation)
+    rows = max(1, rows - round(rows * validation))
+
+    # Equal batches, since a last one of a few rows would make a wild step.
+    batches = math.ceil(rows / given.get("batch_size", min(max(64, rows // 100), 256)))
+    chosen = {
+        "hidden": (64, 32),
+        "epochs": max(20, UPDATES // batches),
+        "batch_size": math.ceil(rows / batches),
+        "learning_rate": 0.02 * min(1, math.sqrt(16 / inputs)),
+        "weight_decay": min(min(inputs / 4, 10) / rows, 0.02),
+        "validation": validation,
+    }
+    return Recipe(**(chosen | given))
+
+
+def checked(settings: dict[str, Any]) -> dict[str, Any]:
+    """Return those of a recipe's settings that were given, as plain Python values."""
+    activation = settings["activation"]
+    if not isinstance(activation, str) or activation not in ACTIVATIONS:
+        error = ValueError if isinstance(activation, str) else TypeError
+        raise error(
+            f"activation must be one of the names {list(ACTIVATIONS)}, but it is "
+            f"{check.describe(activation)}."
+        )
+    rules: dict[str, Any] = {
+        "hidden": _sizes,
+        "epochs": check.whole_number,
+        "batch_size": check.whole_number,
+        "learning_rate": lambda value, name: check.number(value, name, above=0),
+        "weight_decay": lambda value, name: check.number(value, name, least=0),
+        "validation": check.fraction,
+    }
+    given = [name for name in rules if settings[name] is not None]
+    return {name: rules[name](settings[name], name) for name in given} | {"activation": activation}
+
+
+def _sizes(hidden: Any, name: str) -> tuple[int, ...]:
+    sizes = hidden if hasattr(hidden, "__len__") and not isinstance(hidden, str) else [hidden]
+    return tuple(check.whole_number(size, f"Each size in {name}") for size in sizes)
