@@ -1,0 +1,39 @@
+"""Figures of a network, its data and its training, drawn with matplotlib.
+
+Each function takes a network, or a fitted model with its raw rows. One that draws a single
+panel takes `ax=` and returns the Axes, and one that draws several returns the Figure. None
+calls `show`, touches matplotlib's settings or changes the network.
+
+The panels that the replay and the playground redraw are small classes. Each draws itself once,
+lists the `artists` that can change, and has an `update` that gives those artists new numbers.
+"""
+
+from glassnet.plot.activation_functions import activations
+from glassnet.plot.boundary import decision_boundary
+from glassnet.plot.confusion import confusion_matrix
+from glassnet.plot.curves import learning_curves
+from glassnet.plot.diagram import network
+from glassnet.plot.fit import regression_fit
+from glassnet.plot.gradients import gradient_sizes
+from glassnet.plot.landscape import loss_landscape
+from glassnet.plot.space import hidden_space
+from glassnet.plot.style import COLORS, MARKERS, panels
+from glassnet.plot.units import hidden_units
+from glassnet.plot.weights import weight_images
+
+__all__ = [
+    "COLORS",
+    "MARKERS",
+    "activations",
+    "confusion_matrix",
+    "decision_boundary",
+    "gradient_sizes",
+    "hidden_space",
+    "hidden_units",
+    "learning_curves",
+    "loss_landscape",
+    "network",
+    "panels",
+    "regression_fit",
+    "weight_images",
+]

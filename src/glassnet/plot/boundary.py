@@ -1,0 +1,77 @@
+"""The decision boundary: which class a network predicts at each point of the plane."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from glassnet.core.checks.networks import classifiable
+from glassnet.core.network import Sequential
+from glassnet.plot import style
+from glassnet.plot.classes import STEPS, Points, Regions, dot_size
+from glassnet.plot.grid import Column, Slice
+from glassnet.plot.limits import HEADROOM, around
+from glassnet.plot.rows import Rows
+
+
+def decision_boundary(
+    net: object,
+    x: Any,
+    y: Any = None,
+    *,
+    columns: Sequence[Column] | None = None,
+    class_names: Sequence[object] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Shade the plane by predicted class, and mark the rows of x by their true class y.
+
+    With more than two inputs this is a slice along two `columns`, given by name or index.
+    """
+    return Boundary(net, x, y, columns=columns, class_names=class_names, ax=ax).ax
+
+
+class Boundary:
+    """The panel of `decision_boundary`."""
+
+    def __init__(
+        self,
+        net: object,
+        x: Any,
+        y: Any = None,
+        *,
+        columns: Sequence[Column] | None = None,
+        class_names: Sequence[object] | None = None,
+        ax: Axes | None = None,
+    ) -> None:
+        rows = Rows(net, x, y)
+        names = rows.class_names(class_names)
+        classifiable(rows.net[-1], rows.outputs)
+        classes = None if y is None else rows.classes()
+        plane = Slice(rows, 2, columns)
+        self.ranges = around(plane.values[0]), around(plane.values[1], HEADROOM)
+        self.grid = plane.inputs(self.ranges, STEPS)
+
+        self.ax = style.panel(ax)
+        self.regions = Regions(self.ax)
+        self.artists: list[Artist] = [*self.regions.artists]
+        sample, sampled = rows.sample()
+        places = np.column_stack(plane.values)[sample]
+        notes = [plane.note, sampled]
+        if classes is None:
+            size = dot_size(len(sample))
+            self.artists.append(self.ax.scatter(*places.T, s=size, color=style.GREY, zorder=3))
+        else:
+            points = Points(self.ax, classes[sample], names)
+            points.move(places)
+            self.artists += points.artists
+            notes.append(points.note)
+        style.label(self.ax, "Decision boundary", plane.names[0], plane.names[1], notes)
+        self.update(rows.net)
+
+    def update(self, net: Sequential) -> None:
+        """Show another network with the same inputs and outputs."""
+        self.regions.shade(net(self.grid), *self.ranges)

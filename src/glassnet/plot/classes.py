@@ -1,0 +1,98 @@
+"""The two ways in which classes are drawn: rows as markers, and predictions as shaded regions."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba_array
+
+from glassnet.core.arrays import Array, Indices
+from glassnet.core.network import predicted_classes
+from glassnet.plot import style
+from glassnet.plot.limits import Range
+
+MOST_IN_LEGEND = 30
+STEPS = 120
+"""Regions are worked out at STEPS × STEPS points."""
+
+
+class Points:
+    """Rows as markers, with a shape and a colour for each class."""
+
+    def __init__(self, ax: Axes, classes: Indices, names: list[str]) -> None:
+        present = np.unique(classes)
+        self.members = [classes == index for index in present]
+        size = dot_size(len(classes))
+        self.artists = [
+            ax.scatter(
+                [],
+                [],
+                size,
+                color=style.color(index),
+                marker=style.marker(index),
+                edgecolors="white",
+                linewidths=size**0.5 / 12,
+                zorder=3,
+            )
+            for index in present
+        ]
+        self.note = ""
+        if len(present) > MOST_IN_LEGEND:
+            self.note = f"{len(present):,} classes are too many for a legend."
+        else:
+            style.legend(ax, self.artists, [names[index] for index in present])
+            for handle in ax.get_legend().legend_handles:  # type: ignore[union-attr]
+                handle.set(sizes=[50])  # type: ignore[union-attr]
+
+    def move(self, places: Array) -> None:
+        """Put the rows at these places, an array of shape (n, 2)."""
+        for markers, members in zip(self.artists, self.members, strict=True):
+            markers.set_offsets(places[members])
+
+
+class Regions:
+    """Each point of a plane in its predicted class's colour, paler where the call is closer."""
+
+    def __init__(self, ax: Axes) -> None:
+        self.ax = ax
+        self.image = ax.imshow(
+            np.ones((1, 1, 3)), origin="lower", aspect="auto", interpolation="bilinear"
+        )
+        self.border = PathCollection([], facecolors="none", edgecolors=style.INK, linewidths=1.2)
+        ax.add_collection(self.border, autolim=False)
+        self.artists = [self.image, self.border]
+
+    def shade(self, outputs: Array, across: Range, up: Range) -> None:
+        """Take the outputs on a square grid of points that runs `across` fastest, then `up`."""
+        steps = round(len(outputs) ** 0.5)
+        winner = predicted_classes(outputs)
+        scores = np.column_stack([1 - outputs, outputs]) if outputs.shape[1] == 1 else outputs
+        second, best = np.sort(scores, axis=1)[:, -2:].T
+
+        colors = to_rgba_array(style.COLORS)[winner % len(style.COLORS), :3]
+        strength = 0.08 + 0.27 * np.minimum(best - second, 1)[:, None]
+        self.image.set_data((1 - strength * (1 - colors)).reshape(steps, steps, 3))
+        self.image.set_extent(extent(across, up, steps))
+
+        # A class's border is where its lead over the best of the others is 0.
+        grid = np.linspace(*across, steps), np.linspace(*up, steps)
+        paths = []
+        for index in np.unique(winner)[1:]:  # The others' borders enclose the first class too.
+            lead = np.where(winner == index, best - second, scores[:, index] - best)
+            contour = self.ax.contour(*grid, lead.reshape(steps, steps), levels=[0])
+            paths += contour.get_paths()
+            contour.remove()
+        self.border.set_paths(paths)
+        self.ax.set(xlim=across, ylim=up)
+
+
+def extent(across: Range, up: Range, steps: int) -> tuple[float, float, float, float]:
+    """Return the edges of an image whose pixels are centred on a grid's points."""
+    half_x, half_y = (0.5 * (high - low) / (steps - 1) for low, high in (across, up))
+    return across[0] - half_x, across[1] + half_x, up[0] - half_y, up[1] + half_y
+
+
+def dot_size(count: int) -> float:
+    """Return a marker's area in square points: large for four rows, small for thousands."""
+    return float(np.clip(450 / count**0.5, 12, 110))

@@ -1,0 +1,166 @@
+"""Learning curves: a score after each epoch."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from glassnet.core.checks.values import describe
+from glassnet.core.history import History
+from glassnet.plot import style
+from glassnet.plot.limits import HEADROOM, around
+
+SCORES = ("loss", "accuracy", "learning_rate")
+
+
+def learning_curves(
+    history: Any, score: str = "loss", *, log: bool | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw the "loss", "accuracy" or "learning_rate" by epoch. Validation scores are dashed.
+
+    `history` is a History, a trainer or a fitted model. To compare runs, pass a dict of them by
+    name; a list under one name, such as one run for each seed, is drawn in one colour. The
+    scale is logarithmic if the loss spans a factor of 100, unless `log` says otherwise.
+    """
+    if score not in SCORES:
+        raise ValueError(f"score must be one of {SCORES}, but it is {describe(score)}.")
+    named = history if isinstance(history, Mapping) else {"training": history}
+    runs = {
+        str(name): [checked(run, score) for run in (runs if isinstance(runs, list) else [runs])]
+        for name, runs in named.items()
+    }
+    if not runs or not all(runs.values()):
+        raise ValueError("history holds no runs. Give at least one History for each name.")
+    if not isinstance(history, Mapping | list):
+        curves = Curves(runs["training"][0], score, log=log, ax=ax)
+        if score == "loss" and (best := runs["training"][0].best):
+            curves.mark(best.number, best.validation_loss or 0.0)
+        return curves.ax
+    return compare(runs, score, log, style.panel(ax))
+
+
+class Curves:
+    """The panel of `learning_curves` for one run, which may have no epochs yet."""
+
+    def __init__(
+        self,
+        history: History,
+        score: str = "loss",
+        *,
+        log: bool | None = None,
+        names: tuple[str, str] = ("training", "validation"),
+        ax: Axes | None = None,
+    ) -> None:
+        self.ax, self.score = style.panel(ax), score
+        self.lines = [
+            self.ax.plot([], [], "-", color=style.COLORS[0], lw=2)[0],
+            self.ax.plot([], [], "--", color=style.COLORS[1], lw=2)[0],
+        ]
+        self.artists: list[Artist] = [*self.lines]
+        self._trace(history)
+        if not history or scores(history, score)[1]:
+            style.legend(self.ax, self.lines, names)
+        frame(self.ax, self.lines, score, log)
+
+    def update(self, history: History) -> None:
+        """Show these epochs. If they do not fit, the axes grow with room to spare."""
+        self._trace(history)
+        if not history:
+            return
+        last, values = history.epochs[-1].number, heights(self.ax, self.lines)
+        if last > self.ax.get_xlim()[1]:
+            self.ax.set_xlim(right=2 * last)
+        scale = self.ax.yaxis.get_transform()
+        low, high = scale.transform(np.array(self.ax.get_ylim()))
+        if len(history) == 1 or values.min() < low or values.max() > high:
+            low, high = around(values, HEADROOM)
+            spare = 0.3 * (high - low) if self.ax.get_yscale() == "log" else 0
+            self.ax.set_ylim(*scale.inverted().transform(np.array([low - spare, high])))
+
+    def mark(self, epoch: int, loss: float) -> None:
+        """Ring the lowest validation loss."""
+        self.ax.plot(epoch, loss, "o", ms=9, mfc="none", mec=style.INK, mew=1.5, clip_on=False)
+        note = f"The ring marks the lowest validation loss: {loss:.3g}, at epoch {epoch:,}."
+        style.label(self.ax, self.ax.get_title(), "epoch", "loss", [note])
+
+    def _trace(self, history: History) -> None:
+        epochs = [epoch.number for epoch in history.epochs]
+        for line, values in zip(self.lines, scores(history, self.score), strict=True):
+            line.set_data(epochs[: len(values)], values)
+            line.set_marker("o" if len(epochs) <= 12 else "")  # One epoch alone makes no line.
+
+
+def compare(runs: dict[str, list[History]], score: str, log: bool | None, ax: Axes) -> Axes:
+    """Draw each name's runs in its own colour and marker."""
+    lines: list[Line2D] = []
+    keys, validated = [], False
+    for index, group in enumerate(runs.values()):
+        look: dict[str, Any] = {"color": style.color(index), "marker": style.marker(index)}
+        keys.append(Line2D([], [], lw=2, **look))
+        for history in group:
+            epochs = [epoch.number for epoch in history.epochs]
+            gap = max(1, len(epochs) // 6)
+            look |= {"markevery": (gap * index // len(runs), gap), "ms": 5}
+            look |= {"lw": 2} if len(group) == 1 else {"lw": 1.2, "alpha": 0.6}
+            training, validation = scores(history, score)
+            lines += ax.plot(epochs, training, ls="-", **look)
+            if validation:
+                lines += ax.plot(epochs, validation, ls="--", mfc="white", **look)
+                validated = True
+    style.legend(ax, keys, list(runs))
+    frame(ax, lines, score, log, "Solid lines: training. Dashed: validation." if validated else "")
+    return ax
+
+
+def frame(ax: Axes, lines: list[Line2D], score: str, log: bool | None, note: str = "") -> None:
+    """Scale and name the axes to suit the lines."""
+    points = np.vstack([line.get_xydata() for line in lines])
+    values = points[~np.isnan(points[:, 1]), 1]
+    if log is None:
+        log = score == "loss" and len(values) > 0 and 0 < 100 * values.min() <= values.max()
+    ax.set_yscale("log" if log else "linear")
+    ends = np.array(around(heights(ax, lines), HEADROOM))
+    ax.set_ylim(*ax.yaxis.get_transform().inverted().transform(ends))
+    first, last = (points[:, 0].min(), points[:, 0].max()) if len(points) else (0, 10)
+    ax.set_xlim(first - 0.02 * max(last - first, 1), last + 0.02 * max(last - first, 1))
+    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True, min_n_ticks=1))
+    if score == "accuracy" and not log:  # The room for the legend gets no ticks above 1.
+        ax.set_yticks(
+            [at for at in ax.get_yticks() if max(0, ends[0]) <= at <= min(1.001, ends[1])]
+        )
+    ax.grid(axis="y", color=style.FAINT, linewidth=0.6)
+    name = score.replace("_", " ")
+    style.label(ax, f"{name.capitalize()} by epoch", "epoch", name, [note])
+
+
+def heights(ax: Axes, lines: list[Line2D]) -> Any:
+    """Return the lines' values on the y axis's scale, without those that it cannot show."""
+    values = np.concatenate([np.asarray(line.get_ydata(), float) for line in lines])
+    values = values[values > 0 if ax.get_yscale() == "log" else ~np.isnan(values)]
+    return ax.yaxis.get_transform().transform(values if len(values) else np.ones(1))
+
+
+def scores(history: History, score: str) -> tuple[list[float], list[float]]:
+    """Return the training scores, and the validation scores if there are any."""
+    return getattr(history, score), getattr(history, f"validation_{score}", [])
+
+
+def checked(run: Any, score: str) -> History:
+    """Return the History that `run` is or has."""
+    history = getattr(run, "history", run)
+    if not isinstance(history, History):
+        raise TypeError(
+            f"history must be what fit returned, a trainer or a fitted model, but it is "
+            f"{describe(run)}."
+        )
+    if not history:
+        raise ValueError("The history has no epochs yet. Call fit first.")
+    if not getattr(history, score):
+        raise ValueError('This run has no accuracy, as its targets are not classes. Use "loss".')
+    return history

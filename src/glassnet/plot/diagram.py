@@ -1,0 +1,203 @@
+"""The network as circles and lines, with its weights, its biases and one example's numbers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.text import Text
+
+from glassnet.core.arrays import Array
+from glassnet.core.backprop import backprop
+from glassnet.core.checks import values as check
+from glassnet.core.losses import Loss
+from glassnet.core.network import Sequential
+from glassnet.core.passes import forward
+from glassnet.models.subject import open_up
+from glassnet.plot import style
+from glassnet.plot.diagram_layout import Layout, columns_of, written
+from glassnet.plot.rows import Rows, input_names, loss_for
+
+
+def network(
+    net: object,
+    x: Any = None,
+    y: Any = None,
+    loss: Loss | None = None,
+    *,
+    numbers: bool = True,
+    digits: int = 3,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the units, with a line for each weight and a ring for each bias.
+
+    Given one example x, each unit shows its output a. Given its target y too, each shows its
+    δ = ∂C/∂z. The numbers are written out where there is room, unless `numbers` is False.
+    """
+    return Diagram(net, x, y, loss, numbers=numbers, digits=digits, ax=ax).ax
+
+
+class Diagram:
+    """The panel of `network`."""
+
+    def __init__(
+        self,
+        net: object,
+        x: Any = None,
+        y: Any = None,
+        loss: Loss | None = None,
+        *,
+        numbers: bool = True,
+        digits: int = 3,
+        ax: Axes | None = None,
+    ) -> None:
+        self.digits = check.whole_number(digits, "digits", least=0)
+        self.example = None if x is None and y is None else Rows(net, x, y)
+        if self.example and len(self.example.x) > 1:
+            raise ValueError(
+                f"x has {len(self.example.x):,} rows, but the diagram shows one example. "
+                "Pass one row, such as x[:1]."
+            )
+        subject = self.example.subject if self.example else open_up(net)
+        inputs = self.example.x.shape[1] if self.example else subject.net.inputs or 1
+        self.loss = None if y is None else loss_for(subject, loss)
+        self.columns = columns_of(subject.net, inputs)
+        self._passes(subject.net)  # Whatever this refuses is refused before anything is drawn.
+
+        names = input_names(subject, inputs), subject.output_names
+        left, right = (
+            [style.shorten(given[unit], 22) for unit in column.units] if given else []
+            for given, column in zip(names, (self.columns[0], self.columns[-1]), strict=True)
+        )
+        letters = self.digits + 3 if numbers else 0
+        room = None if ax is None else style.inches(style.panel(ax))
+        self.layout = Layout(self.columns, (left, right), letters, bool(self.example), room)
+        self.ax = style.panel(ax, (self.layout.width + 0.1, self.layout.height + 1.5))
+        self._draw(left, right)
+        self._name(subject.net, numbers)
+        self.update(subject.net)
+
+    def update(self, net: Sequential) -> None:
+        """Show another network of the same shape."""
+        weights, biases = [np.empty(0)], [np.full(len(self.columns[0].units), np.nan)]
+        for before, column in zip(self.columns, self.columns[1:], strict=False):
+            if column.dense is None:
+                biases.append(np.full(len(column.units), np.nan))
+                continue
+            parameters = net[column.dense].parameters
+            biases.append(parameters["biases"][column.units])
+            if column.joined:
+                weights.append(parameters["weights"][np.ix_(before.units, column.units)].ravel())
+        w, b = np.concatenate(weights), np.concatenate(biases)
+        largest = np.nanmax(np.abs([*w, *b, 1e-300]))
+
+        size = np.abs(w) / largest
+        dashed = (w < 0) & (len(w) <= 100)  # In a thicket of lines, dashes only blur.
+        self.edges.set_linewidth((0.7 + (3.3 if len(w) <= 100 else 1.3) * size).tolist())
+        self.edges.set_linestyle(["--" if dash else "-" for dash in dashed])
+        self.edges.set_color(colors_of(w))
+        self.edges.set_alpha((0.5 + 0.5 * size if len(w) <= 100 else 0.12 + 0.8 * size).tolist())
+        b_or_0 = np.nan_to_num(b)
+        self.units.set_edgecolor(colors_of(b_or_0))
+        self.units.set_linewidth(1 + 14 * self.layout.radius * np.abs(b_or_0) / largest)
+        self._write(self.weight_texts, "", w)
+        self._write(self.bias_texts, "b = ", b)
+
+        if self.example:
+            inside, above = self._passes(net)
+            shade = inside.copy()
+            if self.loss:  # The inputs have no δ, and their values are on another scale.
+                shade[: len(self.columns[0].units)] = 0
+            shade = 0.5 + 0.25 * np.nan_to_num(shade) / np.nanmax(np.abs([*shade, 1e-300]))
+            self.units.set_facecolor(style.SIGNED(shade).tolist())
+            self._write(self.inside_texts, "", inside)
+            self._write(self.above_texts, "a = " if self.loss else "z = ", above)
+
+    def _passes(self, net: Sequential) -> tuple[Array, Array]:
+        """Return what goes inside each unit and above it: a and z, or with a target δ and a."""
+        if self.example is None:
+            return np.empty(0), np.empty(0)
+        x = self.example.x
+        if self.loss:
+            records = backprop(net, self.loss, x, self.example.targets()).layers
+        else:
+            net(x)  # If a value is not finite, this names the layer.
+            records = forward(net.layers, x)
+        inside = [x[0, self.columns[0].units]]
+        above = [np.full(len(inside[0]), np.nan)]
+        for column in self.columns[1:]:
+            first, last = records[column.stage.start], records[column.stage.stop - 1]
+            z, a = first.output[0, column.units], last.output[0, column.units]
+            inside.append(first.delta[0, column.units] if self.loss else a)
+            above.append(a if self.loss else z)
+        return np.concatenate(inside), np.concatenate(above)
+
+    def _write(self, texts: list[Text], prefix: str, values: Array) -> None:
+        for text, value in zip(texts, values, strict=False):  # Without room there are no texts.
+            text.set_text("" if np.isnan(value) else prefix + written(value, self.digits))
+
+    def _draw(self, left: list[str], right: list[str]) -> None:
+        """Make the artists. `update` gives them their colours and numbers."""
+        ax, layout = self.ax, self.layout
+        self.edges = LineCollection(list(layout.edges), zorder=1)
+        ax.add_collection(self.edges)
+        places = np.vstack(layout.units)
+        self.units = ax.scatter(*places.T, s=(144 * layout.radius) ** 2, c="white", zorder=2)
+
+        box = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none"}
+        self.weight_texts = self._texts(layout.weight_labels, bbox=box)
+        noted = places if layout.notes_fit else places[:0]
+        rise = 72 * layout.radius + 9
+        self.bias_texts = self._texts(noted, (0, -rise - 1), bbox=box)
+        self.above_texts = self._texts(noted if self.example else [], (0, rise), bbox=box)
+        self.inside_texts = self._texts(places if self.example and layout.values_fit else [])
+        self.artists: list[Artist] = [self.edges, self.units, *ax.texts]
+
+        size = min(style.LABEL_SIZE, 62 * layout.pitch)
+        for names, units, side in (left, layout.units[0], -1), (right, layout.units[-1], 1):
+            shift, align = (side * (72 * layout.radius + 6), 0), "left" if side > 0 else "right"
+            texts = self._texts(units[: len(names)], shift, ha=align, fontsize=size)
+            for text, name in zip(texts, names, strict=True):
+                text.set_text(name)
+        for index, (column, units) in enumerate(zip(self.columns, layout.units, strict=True)):
+            if len(column.units) < column.stage.width:
+                self._texts([(units[0, 0], 0)], fontsize=size)[0].set_text("⋮")
+            if index and not column.joined:
+                self._texts([(units[0, 0] - layout.gap / 2, 0)], fontsize=16)[0].set_text("⋯")
+
+    def _texts(self, places: Any, shift: tuple[float, float] = (0, 0), **look: Any) -> list[Text]:
+        look = {"ha": "center", "va": "center", "fontsize": 10, "color": style.INK} | look
+        look |= {"textcoords": "offset points", "parse_math": False}
+        return [self.ax.annotate("", tuple(place), shift, **look) for place in places]
+
+    def _name(self, net: Sequential, numbers: bool) -> None:
+        ax, layout = self.ax, self.layout
+        ax.set(xlim=(0, layout.width), ylim=(-layout.height / 2, layout.height / 2), yticks=[])
+        ax.spines[:].set_visible(False)
+        titles = [column.title for column in self.columns]
+        longest = max(len(line) for title in titles for line in title.splitlines())
+        size = min(style.SMALL_SIZE, 110 * layout.gap / longest)
+        ax.set_xticks([units[0, 0] for units in layout.units], titles, fontsize=size)
+        ax.tick_params(length=0)
+
+        notes = ["Lines are weights and rings biases: blue above 0, orange below."]
+        if any(len(column.units) < column.stage.width for column in self.columns):
+            notes.append("Wide layers show their first and last 6 units.")
+        if not all(column.joined for column in self.columns[1:]):
+            notes.append("⋯ stands for layers that are not drawn.")
+        if numbers and not len(layout.weight_labels):
+            notes.append("There is no room for the weights' numbers.")
+        title = f"{sum(p.size for layer in net for p in layer.parameters.values()):,} parameters"
+        if self.example:
+            title = "Forward pass: each unit's output a"
+        if self.loss:
+            title = f"Backward pass: each unit's δ, for {type(self.loss).__name__}"
+        style.label(ax, title, notes=notes)
+
+
+def colors_of(values: Array) -> list[str]:
+    """Return the colour of each value's sign."""
+    return [style.POSITIVE if v > 0 else style.NEGATIVE if v < 0 else "#999999" for v in values]

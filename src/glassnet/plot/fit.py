@@ -1,0 +1,126 @@
+"""How well a network's outputs fit amounts."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from glassnet.core.arrays import Array
+from glassnet.core.network import Sequential
+from glassnet.plot import style
+from glassnet.plot.classes import dot_size
+from glassnet.plot.grid import Column, Slice, is_numeric, raw_columns
+from glassnet.plot.limits import HEADROOM, Range, around, checked_span
+from glassnet.plot.rows import Rows
+
+MOST_OUTPUTS = 6
+
+
+def regression_fit(
+    net: object,
+    x: Any,
+    y: Any,
+    *,
+    column: Column | None = None,
+    span: Range | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the network's curve through the data.
+
+    With several inputs there is no one curve, so each row's prediction is drawn against its
+    target, unless you name a `column` to slice along. `span` is the range (low, high) of the
+    curve, which shows what the network does beyond the data.
+    """
+    return Fit(net, x, y, column=column, span=span, ax=ax).ax
+
+
+class Fit:
+    """The panel of `regression_fit`."""
+
+    def __init__(
+        self,
+        net: object,
+        x: Any,
+        y: Any,
+        *,
+        column: Column | None = None,
+        span: Range | None = None,
+        ax: Axes | None = None,
+    ) -> None:
+        self.rows = rows = Rows(net, x, y)
+        if rows.model is not None and not rows.is_regressor:
+            raise TypeError(
+                "A Classifier predicts classes, not amounts. Draw it with "
+                "gn.plot.decision_boundary or gn.plot.confusion_matrix."
+            )
+        sample, sampled = rows.sample()
+        self.targets = self._in_own_units(rows.targets()[sample])
+        self.notes = [sampled]
+        if rows.outputs > MOST_OUTPUTS:
+            self.notes.append(f"The first {MOST_OUTPUTS} of {rows.outputs:,} outputs.")
+        numbered = [style.symbol("y", index) for index in range(rows.outputs)]
+        self.names = rows.subject.output_names or (numbered if rows.outputs > 1 else ["y"])
+
+        cells = raw_columns(rows)[1]
+        if column is None and span is None and not (len(cells) == 1 and is_numeric(cells[0])):
+            self.inputs = rows.x[sample]
+            self.ax = style.panel(ax)
+            self.lines = self._draw_against_targets()
+        else:
+            line = Slice(rows, 1, None if column is None else [column])
+            ends = around(line.values[0]) if span is None else checked_span(span)
+            self.inputs = line.inputs([ends], 400)
+            self.ax = style.panel(ax)
+            self.lines = self._draw_curves(line, line.values[0][sample], ends)
+        self.artists: list[Artist] = [*self.lines]
+        predictions = self.update(rows.net)
+        self.ax.set_ylim(around(np.vstack([self.targets, predictions]), HEADROOM))
+
+    def update(self, net: Sequential) -> Array:
+        """Show another network with the same inputs and outputs, and return what it predicts."""
+        predictions = self._in_own_units(net(self.inputs))
+        for line, values in zip(self.lines, predictions.T, strict=True):
+            line.set_ydata(values)
+        return predictions
+
+    def _in_own_units(self, outputs: Array) -> Array:
+        model = self.rows.model
+        return (outputs if model is None else model.decode(outputs))[:, :MOST_OUTPUTS]
+
+    def _dots(self, index: int, across: Array, up: Array) -> Line2D:
+        size = dot_size(len(across)) ** 0.5
+        look = {"color": style.color(index), "markeredgecolor": "white", "alpha": 0.8}
+        return self.ax.plot(across, up, style.marker(index), ms=size, mew=size / 12, **look)[0]
+
+    def _draw_curves(self, line: Slice, across: Array, ends: Range) -> list[Line2D]:
+        alone = self.rows.outputs == 1
+        dots = [self._dots(index, across, up) for index, up in enumerate(self.targets.T)]
+        along = np.linspace(*ends, len(self.inputs))
+        curves = [
+            self.ax.plot(along, along, color=style.NEGATIVE if alone else style.color(i), lw=2.2)[0]
+            for i in range(len(dots))
+        ]
+        self.ax.set_xlim(ends)
+        if alone:
+            style.legend(self.ax, dots + curves, ["data", "network"])
+        else:
+            style.legend(self.ax, dots, self.names[: len(dots)])
+        up = self.names[0] if alone else "data (markers) and network (lines)"
+        style.label(self.ax, "Regression fit", line.names[0], up, [line.note, *self.notes])
+        return curves
+
+    def _draw_against_targets(self) -> list[Line2D]:
+        dots = [self._dots(index, true, true) for index, true in enumerate(self.targets.T)]
+        ends = around(self.targets)
+        perfect = self.ax.plot(ends, ends, "--", color=style.INK, lw=1.2)
+        self.ax.set_xlim(ends)
+        alone = self.rows.outputs == 1
+        names = ["a row"] if alone else self.names[: len(dots)]
+        style.legend(self.ax, dots + perfect, [*names, "perfect fit"])
+        what = self.names[0] if alone else "value"
+        style.label(self.ax, "Regression fit", f"true {what}", f"predicted {what}", self.notes)
+        return dots

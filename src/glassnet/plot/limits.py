@@ -1,0 +1,41 @@
+"""Choosing the range of an axis."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from glassnet.core.checks import values as check
+
+MARGIN = 0.06
+HEADROOM = 0.2
+"""The margin above the data, in which a legend fits."""
+
+Range = tuple[float, float]
+
+
+def around(values: ArrayLike, above: float = MARGIN) -> Range:
+    """Return a range that holds the values, with margins that are shares of their spread."""
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    if high - low <= 1e-9 * abs(high):
+        half = max(0.5, abs(high) / 10)
+        low, high = low - half, high + half
+    return low - MARGIN * (high - low), high + above * (high - low)
+
+
+def follow(shown: Range, needed: Range) -> Range:
+    """Keep a range while it holds what is needed and is not far too wide, so animations stay calm."""
+    spread = needed[1] - needed[0]
+    if shown[0] <= needed[0] and needed[1] <= shown[1] and shown[1] - shown[0] < 3 * spread:
+        return shown
+    return needed[0] - 0.1 * spread, needed[1] + 0.1 * spread
+
+
+def checked_span(span: Any) -> Range:
+    """Return a range whose first end is below its second."""
+    ends = check.floats(span, "span")
+    if ends.shape != (2,) or ends[0] >= ends[1]:
+        raise ValueError(f"span must be a pair (low, high), but it is {check.describe(span)}.")
+    return float(ends[0]), float(ends[1])

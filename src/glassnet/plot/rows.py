@@ -1,0 +1,117 @@
+"""The rows that a figure draws: checked, named, and sampled if there are too many."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from glassnet.core.activations import Sigmoid, Softmax
+from glassnet.core.arrays import Array, Indices
+from glassnet.core.checks import networks, targets
+from glassnet.core.checks import values as check
+from glassnet.core.losses import CrossEntropy, Loss, Quadratic
+from glassnet.core.network import predicted_classes
+from glassnet.models.subject import Subject, open_up
+from glassnet.plot.style import symbol
+
+MOST_POINTS = 2000
+
+
+class Rows:
+    """A network or a model, with x as its inputs and y, if there is one, as a matrix."""
+
+    def __init__(self, thing: object, x: Any, y: Any = None) -> None:
+        if x is None or isinstance(x, Loss):
+            raise TypeError(
+                f"x must be the rows to run the network on, but it is {check.describe(x)}. "
+                "Plots take (net, x, y), and a loss after those."
+            )
+        self.subject = subject = open_up(thing, x, y)
+        self.net, self.model = subject.net, subject.model
+        self.given_x, self.given_y = x, y
+        self.x, single = networks.inputs(subject.x, self.net.inputs, self.net.dtype)
+        self.outputs = self.net.widths(self.x.shape[1])[-1]
+        self.y = None if y is None else self._matrix(subject.y, single)
+
+    def _matrix(self, y: Any, single: bool) -> Array:
+        """Unlike training, a figure takes class indices whatever the network ends in."""
+        y = check.floats(y, "y", advice=check.LABEL_ADVICE)
+        indices = self.outputs > 1 and y.size == len(self.x)
+        last = Softmax() if indices else None
+        shape = (len(self.x), self.outputs)
+        return targets.targets(y, shape, single, last, self.net.dtype, "y", self.x.shape)
+
+    def targets(self) -> Array:
+        """Return y, for a figure that cannot do without it."""
+        if self.y is None:
+            raise TypeError("y is None, but this figure needs a target for each row of x.")
+        return self.y
+
+    @property
+    def is_regressor(self) -> bool:
+        """Whether this is a fitted model that predicts amounts."""
+        return self.model is not None and self.subject.class_names is None
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether y puts each row in exactly one class."""
+        if self.y is None or self.is_regressor or not np.all((self.y == 0) | (self.y == 1)):
+            return False
+        return self.outputs == 1 or bool(np.all(self.y.sum(axis=1) == 1))
+
+    def classes(self) -> Indices:
+        """Return each row's true class."""
+        y = self.targets()
+        if not self.has_classes:
+            raise ValueError(
+                f"This figure needs one class for each row, but y holds other values, from "
+                f"{y.min():g} to {y.max():g}. For amounts, use gn.plot.regression_fit. "
+                f"For classes: {check.LABEL_ADVICE}"
+            )
+        return predicted_classes(y)
+
+    def class_names(self, given: Sequence[object] | None) -> list[str]:
+        """Return the names that were given, or else a model's, or else the class indices."""
+        if self.is_regressor:
+            raise TypeError("A Regressor has no classes. Draw it with gn.plot.regression_fit.")
+        count = max(2, self.outputs)
+        if given is None:
+            return self.subject.class_names or [f"class {index}" for index in range(count)]
+        if isinstance(given, str) or len(given) != count:
+            raise ValueError(
+                f"class_names is {check.describe(given)}, but it must hold {count} names, one "
+                "for each of the network's classes."
+            )
+        return [str(name) for name in given]
+
+    def sample(self, most: int = MOST_POINTS) -> tuple[Indices, str]:
+        """Return the numbers of at most `most` rows, and a note if that is not all of them.
+
+        The choice is random but always the same, and it misses no class.
+        """
+        n = len(self.x)
+        if n <= most:
+            return np.arange(n), ""
+        lots = np.random.default_rng(0).random(n)
+        if self.has_classes:
+            lots[np.unique(self.classes(), return_index=True)[1]] = -1
+        return np.sort(np.argpartition(lots, most)[:most]), f"A sample of {most:,} of {n:,} rows."
+
+
+def input_names(subject: Subject, width: int) -> list[str]:
+    """Name the network's inputs: as a model or a table of x does, or else x₁, x₂, …"""
+    names = subject.input_names or list(getattr(subject.x, "columns", ()))
+    if names:
+        return [str(name) for name in names]
+    return ["x"] if width == 1 else [symbol("x", index) for index in range(width)]
+
+
+def loss_for(subject: Subject, given: Loss | None) -> Loss:
+    """Return the loss that was given, or else a model's, or else the one that suits the output."""
+    if given is not None:
+        return given
+    if subject.model is not None:
+        return subject.model.loss
+    return CrossEntropy() if isinstance(subject.net[-1], Sigmoid | Softmax) else Quadratic()

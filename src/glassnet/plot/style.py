@@ -1,0 +1,146 @@
+"""The one look of all figures. It is set on each panel, so matplotlib's rcParams stay as they are.
+
+Every text is set with `parse_math=False`, so that a name such as "$5 & $6" shows as typed.
+"""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Sequence
+
+import matplotlib.pyplot as plt
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colorbar import Colorbar
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+
+from glassnet.core.checks import values as check
+
+COLORS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
+    *("#332288", "#999933", "#882255", "#444444"),
+)
+"""Colours that colour-blind readers can tell apart: six of Okabe and Ito's, three of Paul Tol's."""
+
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p")
+"""One more than there are colours, so that 110 classes each get a pair of their own."""
+
+INK, GREY, FAINT = "#222222", "#666666", "#dddddd"
+NEGATIVE, POSITIVE = COLORS[5], COLORS[0]
+SIGNED = LinearSegmentedColormap.from_list("signed", [NEGATIVE, "white", POSITIVE], 255)
+AMOUNT = "viridis"
+TITLE_SIZE, LABEL_SIZE, SMALL_SIZE = 13, 12, 10.5
+
+
+def color(index: int) -> str:
+    """Return the colour of a class or a run."""
+    return COLORS[index % len(COLORS)]
+
+
+def marker(index: int) -> str:
+    """Return the marker of a class or a run."""
+    return MARKERS[index % len(MARKERS)]
+
+
+def panels(
+    n: int = 1, columns: int | None = None, size: tuple[float, float] = (4.6, 4.0)
+) -> tuple[Figure, list[Axes]]:
+    """Return a new figure and a flat list of its n panels, in the look of `gn.plot`.
+
+    There are `columns` panels to a row, by default up to three, each `size` inches wide and high.
+    """
+    n = check.whole_number(n, "n")
+    if columns is None:
+        columns = 2 if n == 4 else 3
+    columns = min(n, check.whole_number(columns, "columns"))
+    rows = math.ceil(n / columns)
+    figure = plt.figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
+    return figure, [panel(figure.add_subplot(rows, columns, i + 1)) for i in range(n)]
+
+
+def panel(ax: Axes | None, size: tuple[float, float] = (5.6, 4.4)) -> Axes:
+    """Give the look to `ax`, or to the one panel of a new figure."""
+    if ax is None:
+        return panels(size=size)[1][0]
+    check.instance(ax, Axes, "ax", "one of the panels from gn.plot.panels(2)")
+    ax.set_prop_cycle(color=COLORS)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(GREY)
+    ax.tick_params(which="both", color=GREY, labelsize=SMALL_SIZE)
+    ax.xaxis.label.set_fontsize(LABEL_SIZE)
+    ax.yaxis.label.set_fontsize(LABEL_SIZE)
+    return ax
+
+
+def inches(ax: Axes) -> tuple[float, float]:
+    """Return the width and height of the room that a panel has."""
+    box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    return box.width / ax.figure.dpi, box.height / ax.figure.dpi
+
+
+def label(ax: Axes, title: str, x: str = "", y: str = "", notes: Sequence[str] = ()) -> None:
+    """Name a panel and its axes. Notes go underneath, and say what was sampled or left out."""
+    ax.set_title(title, fontsize=TITLE_SIZE, parse_math=False)
+    ax.set_xlabel(shorten(x, 44), parse_math=False)
+    ax.set_ylabel(shorten(y, 44), parse_math=False)
+    if note := " ".join(filter(None, notes)):
+        ax.annotate(
+            textwrap.fill(note, max(24, int(13 * inches(ax)[0]))),
+            (0.5, 0),
+            xycoords=("axes fraction", ax.xaxis.label),
+            xytext=(0, -5),
+            textcoords="offset points",
+            annotation_clip=False,
+            ha="center",
+            va="top",
+            fontsize=SMALL_SIZE - 1,
+            color=GREY,
+            parse_math=False,
+        )
+
+
+def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str]) -> None:
+    """Put a legend where it hides nothing: in a row along the top if it fits, else at the side.
+
+    Panels keep their top free for it: see `limits.HEADROOM`.
+    """
+    names = [shorten(name) for name in names]
+    in_a_row = sum(len(name) + 5 for name in names) < 12.5 * inches(ax)[0]
+    box = ax.legend(
+        handles,
+        names,
+        loc="upper center" if in_a_row else "upper left",
+        bbox_to_anchor=(0.5, 1) if in_a_row else (1.02, 1),
+        ncols=len(names) if in_a_row else math.ceil(len(names) / max(4, int(4 * inches(ax)[1]))),
+        fontsize=SMALL_SIZE,
+        edgecolor="none",
+        borderaxespad=0.2,
+        borderpad=0.25,
+        columnspacing=1.0,
+        handlelength=1.6,
+        handletextpad=0.4,
+        labelspacing=0.3,
+    )
+    for text in box.get_texts():
+        text.set_parse_math(False)
+
+
+def color_bar(ax: Axes, colored: ScalarMappable, name: str) -> Colorbar:
+    """Put a named colour scale beside a panel. It is a child of the panel, and is cleared with it."""
+    bar = ax.figure.colorbar(colored, cax=ax.inset_axes((1.03, 0, 0.04, 1)))
+    bar.set_label(shorten(name, 44), fontsize=LABEL_SIZE, parse_math=False)
+    bar.ax.tick_params(labelsize=SMALL_SIZE)
+    return bar
+
+
+def shorten(name: str, most: int = 28) -> str:
+    """Cut the middle out of a name that would crowd the figure."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[-(most // 2 - 1) :]}"
+
+
+def symbol(letter: str, index: int) -> str:
+    """Name a column or a unit as the maths does, counting from 1: x₁, x₂, …"""
+    return letter + str(index + 1).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

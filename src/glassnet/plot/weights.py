@@ -1,0 +1,72 @@
+"""The first layer's weights as images: the pattern that each unit looks for."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from glassnet.core.checks import values as check
+from glassnet.core.layers import Dense
+from glassnet.models.subject import open_up
+from glassnet.plot import style
+from glassnet.plot.stages import stages
+
+
+def weight_images(
+    net: object,
+    shape: tuple[int, int] | None = None,
+    *,
+    most: int = 40,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw each first-layer unit's weights as an image, for at most `most` units.
+
+    `shape` is an input image's (height, width). Square images need none.
+    """
+    net = open_up(net).net
+    found = stages(net, net.inputs) if net.inputs else []
+    first = net[found[0].start] if found else None
+    if not isinstance(first, Dense):
+        raise ValueError("The network does not begin with a Dense layer, so there are no images.")
+    height, width = image_shape(shape, first.inputs)
+    count = min(first.outputs, check.whole_number(most, "most"))
+    images = first.weights.T[:count].reshape(count, height, width)
+
+    columns = min(count, math.ceil(math.sqrt(1.5 * count * height / width)))
+    rows, gap = math.ceil(count / columns), max(1, width // 12)
+    sheet = np.full((rows * (height + gap) - gap, columns * (width + gap) - gap), np.nan)
+    for unit, image in enumerate(images):
+        top, left = unit // columns * (height + gap), unit % columns * (width + gap)
+        sheet[top : top + height, left : left + width] = image
+
+    ax = style.panel(ax, (8.0, float(np.clip(1.3 + 6.2 * len(sheet) / len(sheet.T), 2.8, 8))))
+    # A few extreme weights would wash out all the others, so the scale ends before them.
+    limit = float(np.quantile(np.abs(images), 0.998) or np.abs(images).max() or 1)
+    colors = style.SIGNED.with_extremes(bad=style.FAINT)
+    drawn = ax.imshow(sheet, cmap=colors, vmin=-limit, vmax=limit, interpolation="nearest")
+    style.color_bar(ax, drawn, "weight")
+    ax.spines[:].set_visible(False)
+    starts = range(1, count + 1, columns)
+    units = [f"{start}–{min(start + columns - 1, count)}" for start in starts]
+    ax.set_yticks(np.arange(rows) * (height + gap) + (height - 1) / 2, units if count > 1 else "1")
+    ax.set_xticks([])
+    ax.tick_params(length=0)
+    note = f"The first {count} of {first.outputs:,} units." if count < first.outputs else ""
+    across = f"{height} × {width} inputs for each unit"
+    style.label(ax, "Weights of the first layer", across, "units", [note])
+    return ax
+
+
+def image_shape(shape: tuple[int, int] | None, inputs: int) -> tuple[int, int]:
+    """Return a height and a width that account for all the inputs."""
+    sides = [math.isqrt(inputs)] * 2 if shape is None else np.atleast_1d(shape).tolist()
+    sides = [check.whole_number(side, "Each side in shape") for side in sides]
+    if len(sides) != 2 or math.prod(sides) != inputs:
+        found = "which is not a square" if shape is None else f"but shape is {shape}"
+        raise ValueError(
+            f"The first layer has {inputs} inputs, {found}. Pass shape=(height, width) with that "
+            "product. If the inputs are not pixels, use gn.plot.network."
+        )
+    return sides[0], sides[1]
