@@ -3,10 +3,8 @@
 import glassnet as gn
 
 node = gn.Sequential(gn.Dense.from_weights([5, -3, 4, 0.75], biases=2), gn.Sigmoid())
-x = [0.8, 0.5, 0.2, 0.5]
-print("One node")
-print("z =", node[:1](x))
-print("a =", node(x).round(3))
+print("ONE NODE\n")
+print(gn.explain(node, [0.8, 0.5, 0.2, 0.5]))
 
 net = gn.Sequential(
     gn.Dense.from_weights([[1, 1, -1], [-1, 1, 1]]),
@@ -14,7 +12,6 @@ net = gn.Sequential(
     gn.Dense.from_weights([[0.5], [0], [10]]),
     gn.Sigmoid(),
 )
-x = [3, -2]
-print("\nA 2-3-1 network")
-for layers, name in enumerate(["z1", "a1", "z2", "a2"], start=1):
-    print(name, "=", net[:layers](x).round(3))
+# Her example stops at the output. A target and a rate carry it through one step of learning.
+print("\nA 2-3-1 NETWORK\n")
+print(gn.explain(net, [3, -2], y=1, loss=gn.CrossEntropy(), learning_rate=0.1))

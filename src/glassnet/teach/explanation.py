@@ -1,0 +1,111 @@
+"""`explain`: the arithmetic of a network, written out as on a board."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from glassnet.core.activations import Sigmoid, Softmax
+from glassnet.core.backprop import backprop
+from glassnet.core.checks import training as check
+from glassnet.core.checks.networks import inputs
+from glassnet.core.checks.values import whole_number
+from glassnet.core.evaluation import evaluate
+from glassnet.core.losses import CrossEntropy, Loss, Quadratic
+from glassnet.core.network import Sequential
+from glassnet.core.optimizers import GradientDescent
+from glassnet.core.parameters import pack
+from glassnet.core.passes import forward
+from glassnet.core.records import Record, flat_gradient
+from glassnet.models.model import Model
+from glassnet.models.subject import open_up
+from glassnet.teach.board.document import Document
+from glassnet.teach.board.models import Translation
+from glassnet.teach.board.solution import Solution
+from glassnet.teach.board.steps import acts_as
+from glassnet.teach.board.writing import Board
+
+
+@np.errstate(all="ignore")  # The core finds an overflow from the values, and names it.
+def explain(
+    net: Sequential | Model[Any],
+    x: Any,
+    y: Any = None,
+    loss: Loss | None = None,
+    learning_rate: float | None = None,
+    *,
+    digits: int = 3,
+    notation: str = "graesser",
+    limit: int = 8,
+) -> Document:
+    """Return the worked solution for x, to print or to set with `.markdown()` or `.latex()`.
+
+    It shows the forward pass. With a target y it goes on to the loss, each δ and each
+    gradient, and with a `learning_rate` to one step of gradient descent, which it takes on
+    a copy. `net` may be a fitted model, and x and y are then raw rows and labels.
+
+    Numbers are rounded to `digits` decimals, and small ones to as many significant digits.
+    `notation` is "graesser" or "lecture". Up to `limit` units a layer, `limit` layers and
+    half as many examples are worked in full; beyond that, a sample is.
+    """
+    if y is None and not (loss is None and learning_rate is None):
+        raise ValueError("A loss or a learning rate needs a target: explain(net, x, y, ...).")
+    if x is None:
+        raise TypeError("x is None, but explain needs an example to work: explain(net, x).")
+    subject = open_up(net, x, y)
+    network = subject.net
+    board = Board(digits, notation, network.dtype)
+    chosen, reason = _natural_loss(net) if loss is None else (loss, "")
+
+    if y is None:
+        rows, targets = inputs(subject.x, network.inputs, network.dtype)[0], None
+        network(rows)  # This names a layer that does not fit, or that overflows.
+        records = forward(network.layers, rows)
+    else:
+        rows, targets = check.examples(network, chosen, subject.x, subject.y)
+        result = backprop(network, chosen, rows, targets)
+        records = result.layers
+
+    solution = Solution(board, records, targets, whole_number(limit, "limit"))
+    table = Translation(solution, subject.model, x) if subject.model else None
+    solution.omissions()
+    for row in solution.rows:
+        if table:
+            table.inputs(row)
+        solution.forward(row)
+        if table:
+            table.answer(row, targets)
+        if targets is not None:
+            solution.loss(row, chosen, targets, reason)
+            solution.backward(row, chosen, targets)
+
+    if targets is not None:
+        if len(rows) > 1:
+            solution.mean_loss(chosen, targets, result.loss)
+        solution.gradients()
+        if learning_rate is not None:
+            rate = GradientDescent(learning_rate).rate(epoch=0)
+            updated = after_one_step(network, records, rate)
+            solution.update(rate, updated)
+            new_loss = evaluate(updated, chosen, rows, targets).loss
+            solution.result(updated(rows[solution.rows]), result.loss, new_loss)
+    return Document(board.blocks)
+
+
+def after_one_step(net: Sequential, records: list[Record], rate: float) -> Sequential:
+    """Return a copy of the network that has taken one step down the records' gradients."""
+    if not check.learning_layers(net):
+        raise ValueError("The network has no parameters to update. Leave out learning_rate.")
+    copy = deepcopy(net)
+    GradientDescent(rate).update(pack(copy.layers), flat_gradient(records), rate)
+    return copy
+
+
+def _natural_loss(net: Sequential | Model[Any]) -> tuple[Loss, str]:
+    if isinstance(net, Model):
+        return net.loss, "which the model was fitted with"
+    if acts_as(net.layers[-1], Sigmoid) or acts_as(net.layers[-1], Softmax):
+        return CrossEntropy(), "the usual one for probabilities"
+    return Quadratic(), "the usual one for amounts"

@@ -1,0 +1,158 @@
+"""Pencil-and-paper problems: drawing one with friendly numbers, and solving it step by step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+
+from glassnet.core.activations import Activation, LeakyReLU, ReLU, Softmax
+from glassnet.core.arrays import Array
+from glassnet.core.backprop import backprop
+from glassnet.core.evaluation import evaluate
+from glassnet.core.layers import Dense, Layer
+from glassnet.core.losses import CrossEntropy, Loss
+from glassnet.core.network import Sequential
+from glassnet.core.passes import backward, forward
+from glassnet.core.records import Record
+from glassnet.teach.board.steps import Step, name_steps
+from glassnet.teach.explanation import after_one_step
+
+INPUTS = (-2, -1, 1, 2, 3)
+WEIGHTS = (-2, -1, -0.5, 0.5, 1, 2)
+BIASES = (-1, -0.5, 0, 0.5, 1)
+RATES = (0.1, 0.2, 0.5)
+LETTERS = {"weights": "W", "biases": "b"}
+
+Jot: TypeAlias = Callable[[str, Array], Array]
+"""Is told each result by name, and returns the numbers to go on with."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A network, one example of shape (1, inputs), its target, a loss and a learning rate."""
+
+    net: Sequential
+    x: Array
+    y: Array
+    loss: Loss
+    learning_rate: float
+
+    def steps(self) -> list[Step]:
+        """Return each layer's part, with the names that it has on the board."""
+        records = forward(self.net.layers, self.x)
+        layers = name_steps(
+            records, self.y, limit=max(r.input.size + r.output.size for r in records)
+        )
+        return [step for layer in layers for step in layer]
+
+    @np.errstate(all="ignore")  # A student's wrong answer can lead anywhere.
+    def solve(self, jot: Jot = lambda name, value: value) -> dict[str, Array]:
+        """Return every result by name, in the order in which it is worked out.
+
+        Each one passes through `jot` before it is used. That is how the marking follows a
+        student's own numbers, and finds out how far a rounding error can spread.
+        """
+        results = {}
+
+        def keep(name: str, value: Array) -> Array:
+            results[name] = np.array(value)
+            return jot(name, results[name])
+
+        steps = self.steps()
+        records = self._forward(self.net, steps, keep, prefix="")
+        backward(records, self.loss, self.y)
+        dense = [(step, record) for step in steps for record in records if _match(step, record)]
+        for step, record in reversed(dense):
+            for name, letter in LETTERS.items():
+                record.gradients[name] = keep(f"∂C/∂{letter}{step.number}", record.gradients[name])
+
+        updated = after_one_step(self.net, records, self.learning_rate)
+        for step, layer in zip(steps, updated, strict=True):
+            for name, array in layer.parameters.items():
+                array[...] = keep(f"new {LETTERS[name]}{step.number}", array)
+        self._forward(updated, steps, keep, prefix="new ")
+        return results
+
+    def _forward(self, net: Sequential, steps: list[Step], jot: Jot, prefix: str) -> list[Record]:
+        """Run the network with a `Pencil` after each layer, and work out the loss."""
+        layers: list[Layer] = []
+        for layer, step in zip(net, steps, strict=True):
+            layers += [layer, Pencil(jot, prefix + step.output.name, step.output.slope.name)]
+        # A loss must find the output activation last, so its pencil is taken by hand.
+        last_pencil = layers.pop() if isinstance(net.layers[-1], Activation) else None
+        records = forward(layers, self.x)
+        if last_pencil:
+            records[-1].output = last_pencil.forward(records[-1].output)
+        jot(f"{prefix}C", np.array(self._loss_of(records[-1].output)))
+        return records
+
+    def _loss_of(self, a: Array) -> float:
+        """Work the loss out from the output alone, as a student does."""
+        if isinstance(self.loss, CrossEntropy):
+            form = "softmax" if isinstance(self.net.layers[-1], Softmax) else "sigmoid"
+            return self.loss(np.nan_to_num(a).clip(0, 1), self.y, form)
+        return float(np.sum(self.loss.function(a, self.y)))
+
+
+def _match(step: Step, record: Record) -> bool:
+    return record.layer is step.record.layer and isinstance(record.layer, Dense)
+
+
+class Pencil(Layer):
+    """A layer that jots down what passes through it, in both directions."""
+
+    def __init__(self, jot: Jot, name: str, slope_name: str) -> None:
+        self.jot, self.name, self.slope_name = jot, name, slope_name
+
+    def forward(self, x: Array) -> Array:
+        return self.jot(self.name, x[0])[None]
+
+    def backward(self, x: Array, output: Array, d_output: Array) -> Array:
+        return self.jot(self.slope_name, d_output[0])[None]
+
+
+def draw(
+    sizes: list[int],
+    hidden: type[Activation],
+    output: type[Activation] | None,
+    loss: Loss,
+    rng: np.random.Generator,
+) -> Problem:
+    """Draw whole numbers and halves until they make a problem that is worth solving."""
+    while True:
+        layers: list[Layer] = []
+        for shape in pairwise(sizes):
+            weights, biases = rng.choice(WEIGHTS, shape), rng.choice(BIASES, shape[1])
+            layers += [Dense.from_weights(weights, biases), hidden()]
+        layers[-1:] = [output()] if output else []
+
+        x = rng.choice(INPUTS, (1, sizes[0]), replace=False).astype(float)
+        if output is Softmax:
+            y = rng.permutation(np.eye(sizes[-1]))[:1]
+        else:
+            y = rng.choice((0, 1) if output else INPUTS, (1, sizes[-1])).astype(float)
+        problem = Problem(Sequential(*layers, seed=0), x, y, loss, float(rng.choice(RATES)))
+        if _is_friendly(problem):
+            return problem
+
+
+def _is_friendly(problem: Problem) -> bool:
+    """Whether nothing is large or at a kink, every layer visibly learns, and the loss falls."""
+    net, x, y, rate = problem.net, problem.x, problem.y, problem.learning_rate
+    result = backprop(net, problem.loss, x, y)
+    for record in result.layers:
+        z = np.abs(record.input)
+        if isinstance(record.layer, ReLU | LeakyReLU):
+            all_alike = z.size > 1 and np.ptp(np.sign(record.input)) == 0  # Practise both sides.
+            if z.min() < 0.1 or z.max() > 6 or all_alike:
+                return False
+        elif isinstance(record.layer, Activation) and z.max() > 3:
+            return False
+        if any(rate * np.abs(gradient).max() < 0.025 for gradient in record.gradients.values()):
+            return False
+    new_loss = evaluate(after_one_step(net, result.layers, rate), problem.loss, x, y).loss
+    return result.loss < 3 and 0.025 < new_loss < result.loss - 0.025
