@@ -25,6 +25,7 @@ from glassnet.core.losses import CrossEntropy, Loss, Quadratic
 from glassnet.core.network import Sequential
 from glassnet.core.optimizers import Adam, GradientDescent, Optimizer
 from glassnet.core.schedules import CosineDecay, ExponentialDecay, StepDecay
+from glassnet.core.snapshots import Snapshots
 from glassnet.core.splitting import split
 from glassnet.core.training import Trainer
 from glassnet.data import datasets
@@ -54,6 +55,7 @@ __all__ = [
     "ReLU",
     "Sequential",
     "Sigmoid",
+    "Snapshots",
     "Softmax",
     "Step",
     "StepDecay",
