@@ -116,6 +116,7 @@ def test_the_best_weights_come_back_whether_or_not_patience_ran_out(patience, ep
     history = trainer.fit([0], [0], 4, validation=([0], [0]), patience=patience)
     assert history.validation_loss == pytest.approx([0.9, 0.4, 0.5, 0.6][:epochs_run])
     assert history.best.number == 1
+    assert history.restored and trainer.history.restored
     assert net[0].biases == pytest.approx([biases[1]])
 
 

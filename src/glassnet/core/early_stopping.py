@@ -41,6 +41,7 @@ class EarlyStopping:
         """Put the best weights back in the network."""
         if self.best_weights is not None:
             self.run.weights[:] = self.best_weights
+            self.run.history.restored = self.run.trainer.history.restored = True
 
     def _consider(self, loss: float | None) -> None:
         if loss is not None and loss < self.best_loss:

@@ -32,11 +32,13 @@ class History:
     """Finished epochs. Each score is a list with one float an epoch.
 
     A score that was never measured is an empty list. If only some calls of `fit` measured
-    it, the other epochs hold NaN, which plots as a gap.
+    it, the other epochs hold NaN, which plots as a gap. `restored` says that early stopping
+    then put the best weights back, so the network is not as the last epoch left it.
     """
 
-    def __init__(self, epochs: list[Epoch] | None = None) -> None:
+    def __init__(self, epochs: list[Epoch] | None = None, restored: bool = False) -> None:
         self.epochs = epochs or []
+        self.restored = restored
 
     @property
     def loss(self) -> list[float]:

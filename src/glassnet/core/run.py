@@ -84,6 +84,7 @@ class Run:
         divergence.check_epoch(epoch, self)
         self.history.epochs.append(epoch)
         trainer.history.epochs.append(epoch)
+        trainer.history.restored = False
         if len(self.history.epochs) == 1 and trainer.optimizer.state:
             trainer.optimizer.owner = check.learning_layers(trainer.net)
         return epoch
