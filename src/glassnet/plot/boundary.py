@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from glassnet.core.checks.networks import classifiable
 from glassnet.core.network import Sequential
 from glassnet.plot import style
-from glassnet.plot.classes import STEPS, Points, Regions, dot_size
+from glassnet.plot.classes import STEPS, Points, Regions
 from glassnet.plot.grid import Column, Slice
 from glassnet.plot.limits import HEADROOM, around
 from glassnet.plot.rows import Rows
@@ -52,23 +51,16 @@ class Boundary:
         classifiable(rows.net[-1], rows.outputs)
         classes = None if y is None else rows.classes()
         plane = Slice(rows, 2, columns)
-        self.ranges = around(plane.values[0]), around(plane.values[1], HEADROOM)
+        self.ranges = around(plane.values[:, 0]), around(plane.values[:, 1], HEADROOM)
         self.grid = plane.inputs(self.ranges, STEPS)
 
         self.ax = style.panel(ax)
         self.regions = Regions(self.ax)
-        self.artists: list[Artist] = [*self.regions.artists]
         sample, sampled = rows.sample()
-        places = np.column_stack(plane.values)[sample]
-        notes = [plane.note, sampled]
-        if classes is None:
-            size = dot_size(len(sample))
-            self.artists.append(self.ax.scatter(*places.T, s=size, color=style.GREY, zorder=3))
-        else:
-            points = Points(self.ax, classes[sample], names)
-            points.move(places)
-            self.artists += points.artists
-            notes.append(points.note)
+        points = Points(self.ax, None if classes is None else classes[sample], names, len(sample))
+        points.move(plane.values[sample])
+        self.artists: list[Artist] = [*self.regions.artists, *points.artists]
+        notes = [plane.note, plane.gaps, sampled, points.note]
         style.label(self.ax, "Decision boundary", plane.names[0], plane.names[1], notes)
         self.update(rows.net)
 

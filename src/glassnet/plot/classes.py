@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
 
 from glassnet.core.arrays import Array, Indices
 from glassnet.core.network import predicted_classes
@@ -13,37 +17,31 @@ from glassnet.plot import style
 from glassnet.plot.limits import Range
 
 MOST_IN_LEGEND = 30
+UNKNOWN = -1
 STEPS = 120
 """Regions are worked out at STEPS × STEPS points."""
 
 
 class Points:
-    """Rows as markers, with a shape and a colour for each class."""
+    """Rows as markers, with a shape and a colour for each class. Without classes they are grey."""
 
-    def __init__(self, ax: Axes, classes: Indices, names: list[str]) -> None:
-        present = np.unique(classes)
-        self.members = [classes == index for index in present]
-        size = dot_size(len(classes))
+    def __init__(self, ax: Axes, classes: Indices | None, names: list[str], count: int) -> None:
+        classes = np.full(count, UNKNOWN) if classes is None else classes
+        size = dot_size(count)
+        self.members = [classes == index for index in np.unique(classes)]
         self.artists = [
-            ax.scatter(
-                [],
-                [],
-                size,
-                color=style.color(index),
-                marker=style.marker(index),
-                edgecolors="white",
-                linewidths=size**0.5 / 12,
-                zorder=3,
-            )
-            for index in present
+            ax.scatter([], [], size, linewidths=size**0.5 / 14, zorder=3, **look(index))
+            for index in np.unique(classes)
         ]
         self.note = ""
-        if len(present) > MOST_IN_LEGEND:
-            self.note = f"{len(present):,} classes are too many for a legend."
+        if len(names) > MOST_IN_LEGEND:
+            self.note = f"{len(names):,} classes are too many for a legend."
         else:
-            style.legend(ax, self.artists, [names[index] for index in present])
-            for handle in ax.get_legend().legend_handles:  # type: ignore[union-attr]
-                handle.set(sizes=[50])  # type: ignore[union-attr]
+            keys = [
+                Line2D([], [], ls="", ms=7, marker=style.marker(i), color=style.color(i))
+                for i in range(len(names))
+            ]
+            style.legend(ax, keys, names)
 
     def move(self, places: Array) -> None:
         """Put the rows at these places, an array of shape (n, 2)."""
@@ -71,13 +69,13 @@ class Regions:
         second, best = np.sort(scores, axis=1)[:, -2:].T
 
         colors = to_rgba_array(style.COLORS)[winner % len(style.COLORS), :3]
-        strength = 0.08 + 0.27 * np.minimum(best - second, 1)[:, None]
+        strength = 0.07 + 0.21 * np.minimum(best - second, 1)[:, None]
         self.image.set_data((1 - strength * (1 - colors)).reshape(steps, steps, 3))
         self.image.set_extent(extent(across, up, steps))
 
         # A class's border is where its lead over the best of the others is 0.
         grid = np.linspace(*across, steps), np.linspace(*up, steps)
-        paths = []
+        paths: list[Path] = []
         for index in np.unique(winner)[1:]:  # The others' borders enclose the first class too.
             lead = np.where(winner == index, best - second, scores[:, index] - best)
             contour = self.ax.contour(*grid, lead.reshape(steps, steps), levels=[0])
@@ -85,6 +83,13 @@ class Regions:
             contour.remove()
         self.border.set_paths(paths)
         self.ax.set(xlim=across, ylim=up)
+
+
+def look(index: int) -> dict[str, Any]:
+    """Return how one class's markers look. A dark edge sets them off from any region."""
+    if index == UNKNOWN:
+        return {"color": "white", "edgecolors": style.INK}
+    return {"color": style.color(index), "marker": style.marker(index), "edgecolors": style.INK}
 
 
 def extent(across: Range, up: Range, steps: int) -> tuple[float, float, float, float]:
@@ -95,4 +100,4 @@ def extent(across: Range, up: Range, steps: int) -> tuple[float, float, float, f
 
 def dot_size(count: int) -> float:
     """Return a marker's area in square points: large for four rows, small for thousands."""
-    return float(np.clip(450 / count**0.5, 12, 110))
+    return float(np.clip(520 / count**0.5, 13, 110))

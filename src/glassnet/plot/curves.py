@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
 from glassnet.core.checks.values import describe
 from glassnet.core.history import History
@@ -63,6 +62,7 @@ class Curves:
             self.ax.plot([], [], "--", color=style.COLORS[1], lw=2)[0],
         ]
         self.artists: list[Artist] = [*self.lines]
+        self.scaled = bool(history)
         self._trace(history)
         if not history or scores(history, score)[1]:
             style.legend(self.ax, self.lines, names)
@@ -78,7 +78,8 @@ class Curves:
             self.ax.set_xlim(right=2 * last)
         scale = self.ax.yaxis.get_transform()
         low, high = scale.transform(np.array(self.ax.get_ylim()))
-        if len(history) == 1 or values.min() < low or values.max() > high:
+        if not self.scaled or values.min() < low or values.max() > high:
+            self.scaled = True
             low, high = around(values, HEADROOM)
             spare = 0.3 * (high - low) if self.ax.get_yscale() == "log" else 0
             self.ax.set_ylim(*scale.inverted().transform(np.array([low - spare, high])))
@@ -86,8 +87,7 @@ class Curves:
     def mark(self, epoch: int, loss: float) -> None:
         """Ring the lowest validation loss."""
         self.ax.plot(epoch, loss, "o", ms=9, mfc="none", mec=style.INK, mew=1.5, clip_on=False)
-        note = f"The ring marks the lowest validation loss: {loss:.3g}, at epoch {epoch:,}."
-        style.label(self.ax, self.ax.get_title(), "epoch", "loss", [note])
+        style.note(self.ax, f"Ringed: the lowest validation loss, {loss:.3g} at epoch {epoch:,}.")
 
     def _trace(self, history: History) -> None:
         epochs = [epoch.number for epoch in history.epochs]
@@ -129,7 +129,7 @@ def frame(ax: Axes, lines: list[Line2D], score: str, log: bool | None, note: str
     ax.set_ylim(*ax.yaxis.get_transform().inverted().transform(ends))
     first, last = (points[:, 0].min(), points[:, 0].max()) if len(points) else (0, 10)
     ax.set_xlim(first - 0.02 * max(last - first, 1), last + 0.02 * max(last - first, 1))
-    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(style.RoomyTicks(integer=True))
     if score == "accuracy" and not log:  # The room for the legend gets no ticks above 1.
         ax.set_yticks(
             [at for at in ax.get_yticks() if max(0, ends[0]) <= at <= min(1.001, ends[1])]

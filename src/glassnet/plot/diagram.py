@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.text import Text
+from matplotlib.transforms import offset_copy
 
 from glassnet.core.arrays import Array
 from glassnet.core.backprop import backprop
@@ -20,6 +21,9 @@ from glassnet.models.subject import open_up
 from glassnet.plot import style
 from glassnet.plot.diagram_layout import Layout, columns_of, written
 from glassnet.plot.rows import Rows, input_names, loss_for
+
+TEXT: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 10, "parse_math": False}
+BOX = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none"}
 
 
 def network(
@@ -75,7 +79,7 @@ class Diagram:
         letters = self.digits + 3 if numbers else 0
         room = None if ax is None else style.inches(style.panel(ax))
         self.layout = Layout(self.columns, (left, right), letters, bool(self.example), room)
-        self.ax = style.panel(ax, (self.layout.width + 0.1, self.layout.height + 1.5))
+        self.ax = style.panel(ax, (self.layout.width + 0.1, self.layout.height + 1.3))
         self._draw(left, right)
         self._name(subject.net, numbers)
         self.update(subject.net)
@@ -104,6 +108,8 @@ class Diagram:
         self.units.set_edgecolor(colors_of(b_or_0))
         self.units.set_linewidth(1 + 14 * self.layout.radius * np.abs(b_or_0) / largest)
         self._write(self.weight_texts, "", w)
+        for text, color in zip(self.weight_texts, colors_of(w), strict=False):
+            text.set_bbox(BOX | {"edgecolor": color, "linewidth": 0.6})
         self._write(self.bias_texts, "b = ", b)
 
         if self.example:
@@ -145,16 +151,17 @@ class Diagram:
         self.edges = LineCollection(list(layout.edges), zorder=1)
         ax.add_collection(self.edges)
         places = np.vstack(layout.units)
-        self.units = ax.scatter(*places.T, s=(144 * layout.radius) ** 2, c="white", zorder=2)
+        area = (144 * layout.radius) ** 2
+        self.units = ax.scatter(places[:, 0], places[:, 1], area, "white", zorder=2)
 
-        box = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none"}
-        self.weight_texts = self._texts(layout.weight_labels, bbox=box)
+        self.weight_texts = self._texts(layout.weight_labels)
         noted = places if layout.notes_fit else places[:0]
         rise = 72 * layout.radius + 9
-        self.bias_texts = self._texts(noted, (0, -rise - 1), bbox=box)
-        self.above_texts = self._texts(noted if self.example else [], (0, rise), bbox=box)
+        self.bias_texts = self._texts(noted, (0, -rise - 1), bbox=BOX)
+        self.above_texts = self._texts(noted if self.example else [], (0, rise), bbox=BOX)
         self.inside_texts = self._texts(places if self.example and layout.values_fit else [])
-        self.artists: list[Artist] = [self.edges, self.units, *ax.texts]
+        written_out = self.weight_texts + self.bias_texts + self.above_texts + self.inside_texts
+        self.artists: list[Artist] = [self.edges, self.units, *written_out]
 
         size = min(style.LABEL_SIZE, 62 * layout.pitch)
         for names, units, side in (left, layout.units[0], -1), (right, layout.units[-1], 1):
@@ -169,9 +176,9 @@ class Diagram:
                 self._texts([(units[0, 0] - layout.gap / 2, 0)], fontsize=16)[0].set_text("⋯")
 
     def _texts(self, places: Any, shift: tuple[float, float] = (0, 0), **look: Any) -> list[Text]:
-        look = {"ha": "center", "va": "center", "fontsize": 10, "color": style.INK} | look
-        look |= {"textcoords": "offset points", "parse_math": False}
-        return [self.ax.annotate("", tuple(place), shift, **look) for place in places]
+        """Make an empty text at each place, shifted by some points."""
+        moved = offset_copy(self.ax.transData, self.ax.get_figure(root=True), *shift, "points")
+        return [self.ax.text(x, y, "", transform=moved, **(TEXT | look)) for x, y in places]
 
     def _name(self, net: Sequential, numbers: bool) -> None:
         ax, layout = self.ax, self.layout
@@ -183,11 +190,13 @@ class Diagram:
         ax.set_xticks([units[0, 0] for units in layout.units], titles, fontsize=size)
         ax.tick_params(length=0)
 
-        notes = ["Lines are weights and rings biases: blue above 0, orange below."]
+        notes = ["Lines: weights. Rings: biases. Blue is +, orange −."]
         if any(len(column.units) < column.stage.width for column in self.columns):
             notes.append("Wide layers show their first and last 6 units.")
         if not all(column.joined for column in self.columns[1:]):
             notes.append("⋯ stands for layers that are not drawn.")
+        if self.example and self.example.model:
+            notes.append("The inputs are as the model encodes them.")
         if numbers and not len(layout.weight_labels):
             notes.append("There is no room for the weights' numbers.")
         title = f"{sum(p.size for layer in net for p in layer.parameters.values()):,} parameters"

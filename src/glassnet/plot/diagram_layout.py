@@ -17,7 +17,7 @@ MOST_UNITS = 16
 MOST_COLUMNS = 12
 LETTER = 0.083
 """The width of a digit at the size of the labels."""
-LINE = 0.19
+LINE = 0.2
 """The height of a label."""
 
 
@@ -40,7 +40,9 @@ def columns_of(net: Sequential, inputs: int) -> list[Column]:
     found = stages(net, inputs)
     if not found:
         raise ValueError("The network has no Dense layer, so it has no weights to draw.")
-    columns = [Column(f"input\n{inputs:,}", Stage(0, 0, inputs), drawn_units(inputs))]
+    columns = [
+        Column(f"{inputs:,} input{plural(inputs)}", Stage(0, 0, inputs), drawn_units(inputs))
+    ]
     for number, stage in enumerate(found, start=1):
         first = net[stage.start]
         named = [
@@ -48,13 +50,19 @@ def columns_of(net: Sequential, inputs: int) -> list[Column]:
             for layer in net.layers[stage.start : stage.stop]
             if isinstance(layer, Activation) or not isinstance(layer, Dense | Dropout)
         ]
-        name = "output" if number == len(found) else f"hidden {number}"
-        title = "\n".join([name, f"{stage.width:,}", *named])
+        size = f"{stage.width:,} {'output' if stage is found[-1] else 'unit'}{plural(stage.width)}"
+        deep = [f"hidden {number}"] if len(found) > 3 and stage is not found[-1] else []
+        title = "\n".join([size, *named, *deep])
         dense = stage.start if isinstance(first, Dense) else None
         if len(found) < MOST_COLUMNS or number <= 4 or number > len(found) - 4:
             joined = dense is not None and (number == 1 or columns[-1].stage.stop == stage.start)
             columns.append(Column(title, stage, drawn_units(stage.width), dense, joined))
     return columns
+
+
+def plural(count: int) -> str:
+    """Return the ending for a noun after this number."""
+    return "" if count == 1 else "s"
 
 
 def drawn_units(width: int) -> Indices:
@@ -79,13 +87,13 @@ class Layout:
     ) -> None:
         tallest = max(len(c.units) + (len(c.units) < c.stage.width) for c in columns)
         busiest = max(len(a.units) * len(b.units) for a, b in pairwise(columns))
-        number, note = LETTER * letters + 0.04, LETTER * (letters + 4)
+        number, note = LETTER * letters + 0.06, LETTER * (letters + 4)
         full_radius = max(0.2, number / 2 + 0.03) if example and letters else 0.17
         full_pitch = 2 * full_radius + LINE * (1 + example) + 0.16
         margins = [0.12 + 1.15 * LETTER * max(map(len, side), default=0) for side in names]
         if room is None:
             small = letters > 0 and busiest <= 30 and tallest <= 8 and len(columns) <= 5
-            gap = note + number * (1.6 + busiest / 7) if small else min(2.2, 11 / len(columns))
+            gap = note + number * (1.8 + busiest / 5) if small else min(2.2, 11 / len(columns))
             pitch = full_pitch if small else 0.6 if tallest <= 8 else 0.36
             room = gap * (len(columns) - 1) + sum(margins) + note, max(2, pitch * tallest)
             room = max(room[0], 4.6), room[1]
@@ -147,7 +155,8 @@ def label_places(edges: Array, width: float, taken: Array) -> Array:
     places = np.empty((len(edges), 2))
     for edge in np.argsort(merit.max(axis=1), kind="stable"):
         distance = np.abs(spots[edge, :, None] - taken[:, :2])
-        free = ~(distance < (taken[:, 2:] + [width, LINE]) / 2).all(axis=2).any(axis=1)
+        overlaps = np.all(distance < (taken[:, 2:] + [width, LINE]) / 2, axis=2)
+        free = ~np.any(overlaps, axis=1)
         if not free.any():
             return places[:0]
         places[edge] = spots[edge, np.where(free, merit[edge], -np.inf).argmax()]

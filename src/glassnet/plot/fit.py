@@ -13,7 +13,7 @@ from glassnet.core.arrays import Array
 from glassnet.core.network import Sequential
 from glassnet.plot import style
 from glassnet.plot.classes import dot_size
-from glassnet.plot.grid import Column, Slice, is_numeric, raw_columns
+from glassnet.plot.grid import Column, Slice
 from glassnet.plot.limits import HEADROOM, Range, around, checked_span
 from glassnet.plot.rows import Rows
 
@@ -58,42 +58,36 @@ class Fit:
                 "gn.plot.decision_boundary or gn.plot.confusion_matrix."
             )
         sample, sampled = rows.sample()
-        self.targets = self._in_own_units(rows.targets()[sample])
+        self.targets = rows.in_own_units(rows.targets()[sample])[:, :MOST_OUTPUTS]
+        self.names = rows.output_names[:MOST_OUTPUTS]
         self.notes = [sampled]
         if rows.outputs > MOST_OUTPUTS:
             self.notes.append(f"The first {MOST_OUTPUTS} of {rows.outputs:,} outputs.")
-        numbered = [style.symbol("y", index) for index in range(rows.outputs)]
-        self.names = rows.subject.output_names or (numbered if rows.outputs > 1 else ["y"])
 
-        cells = raw_columns(rows)[1]
-        if column is None and span is None and not (len(cells) == 1 and is_numeric(cells[0])):
+        if column is None and span is None and (rows.x.shape[1] > 1 or rows.text_columns):
             self.inputs = rows.x[sample]
             self.ax = style.panel(ax)
             self.lines = self._draw_against_targets()
         else:
             line = Slice(rows, 1, None if column is None else [column])
-            ends = around(line.values[0]) if span is None else checked_span(span)
+            ends = around(line.values) if span is None else checked_span(span)
             self.inputs = line.inputs([ends], 400)
             self.ax = style.panel(ax)
-            self.lines = self._draw_curves(line, line.values[0][sample], ends)
+            self.lines = self._draw_curves(line, line.values[sample, 0], ends)
         self.artists: list[Artist] = [*self.lines]
-        predictions = self.update(rows.net)
-        self.ax.set_ylim(around(np.vstack([self.targets, predictions]), HEADROOM))
+        self.update(rows.net)
+        heights = [self.targets, *(line.get_ydata() for line in self.lines)]
+        self.ax.set_ylim(around(np.concatenate(heights, axis=None), HEADROOM))
 
-    def update(self, net: Sequential) -> Array:
-        """Show another network with the same inputs and outputs, and return what it predicts."""
-        predictions = self._in_own_units(net(self.inputs))
-        for line, values in zip(self.lines, predictions.T, strict=True):
+    def update(self, net: Sequential) -> None:
+        """Show another network with the same inputs and outputs."""
+        predictions = self.rows.in_own_units(net(self.inputs))
+        for line, values in zip(self.lines, predictions.T, strict=False):
             line.set_ydata(values)
-        return predictions
-
-    def _in_own_units(self, outputs: Array) -> Array:
-        model = self.rows.model
-        return (outputs if model is None else model.decode(outputs))[:, :MOST_OUTPUTS]
 
     def _dots(self, index: int, across: Array, up: Array) -> Line2D:
         size = dot_size(len(across)) ** 0.5
-        look = {"color": style.color(index), "markeredgecolor": "white", "alpha": 0.8}
+        look: dict[str, Any] = {"color": style.color(index), "mec": "white", "alpha": 0.8}
         return self.ax.plot(across, up, style.marker(index), ms=size, mew=size / 12, **look)[0]
 
     def _draw_curves(self, line: Slice, across: Array, ends: Range) -> list[Line2D]:
@@ -108,9 +102,10 @@ class Fit:
         if alone:
             style.legend(self.ax, dots + curves, ["data", "network"])
         else:
-            style.legend(self.ax, dots, self.names[: len(dots)])
+            style.legend(self.ax, dots, self.names)
         up = self.names[0] if alone else "data (markers) and network (lines)"
-        style.label(self.ax, "Regression fit", line.names[0], up, [line.note, *self.notes])
+        notes = [line.note, line.gaps, *self.notes]
+        style.label(self.ax, "Regression fit", line.names[0], up, notes)
         return curves
 
     def _draw_against_targets(self) -> list[Line2D]:
@@ -119,7 +114,7 @@ class Fit:
         perfect = self.ax.plot(ends, ends, "--", color=style.INK, lw=1.2)
         self.ax.set_xlim(ends)
         alone = self.rows.outputs == 1
-        names = ["a row"] if alone else self.names[: len(dots)]
+        names = ["a row"] if alone else self.names
         style.legend(self.ax, dots + perfect, [*names, "perfect fit"])
         what = self.names[0] if alone else "value"
         style.label(self.ax, "Regression fit", f"true {what}", f"predicted {what}", self.notes)

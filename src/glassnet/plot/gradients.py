@@ -55,7 +55,7 @@ def gradient_sizes(
             ax.plot(zeros, [10**low] * len(zeros), ls="", ms=9, mfc="white", clip_on=False, **look)
             notes.append("A hollow marker on the axis is a gradient of exactly 0.")
     ax.set(xlim=(0.5, max(map(len, sizes)) + 0.5), ylim=(10**low, 10**high))
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     ax.grid(axis="y", color=style.FAINT, linewidth=0.6)
     if isinstance(net, Mapping):
         style.legend(ax, lines, [str(name) for name in nets])

@@ -26,7 +26,7 @@ def around(values: ArrayLike, above: float = MARGIN) -> Range:
 
 
 def follow(shown: Range, needed: Range) -> Range:
-    """Keep a range while it holds what is needed and is not far too wide, so animations stay calm."""
+    """Keep a range while it holds what is needed and is not far too wide: animations stay calm."""
     spread = needed[1] - needed[0]
     if shown[0] <= needed[0] and needed[1] <= shown[1] and shown[1] - shown[0] < 3 * spread:
         return shown

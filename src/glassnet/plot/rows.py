@@ -30,7 +30,7 @@ class Rows:
             )
         self.subject = subject = open_up(thing, x, y)
         self.net, self.model = subject.net, subject.model
-        self.given_x, self.given_y = x, y
+        self.given_x = x
         self.x, single = networks.inputs(subject.x, self.net.inputs, self.net.dtype)
         self.outputs = self.net.widths(self.x.shape[1])[-1]
         self.y = None if y is None else self._matrix(subject.y, single)
@@ -48,6 +48,22 @@ class Rows:
         if self.y is None:
             raise TypeError("y is None, but this figure needs a target for each row of x.")
         return self.y
+
+    @property
+    def text_columns(self) -> list[str]:
+        """The columns that a model takes as categories."""
+        return list(self.model.fitted.inputs.categories) if self.model else []
+
+    def in_own_units(self, outputs: Array) -> Array:
+        """Undo a regressor's scaling of its outputs or targets."""
+        if self.model is None or not self.is_regressor:
+            return outputs
+        return np.reshape(self.model.fitted.targets.decode(outputs), outputs.shape)
+
+    @property
+    def output_names(self) -> list[str]:
+        """A model's names for the outputs, or else y₁, y₂, …"""
+        return self.subject.output_names or numbered("y", self.outputs)
 
     @property
     def is_regressor(self) -> bool:
@@ -103,9 +119,12 @@ class Rows:
 def input_names(subject: Subject, width: int) -> list[str]:
     """Name the network's inputs: as a model or a table of x does, or else x₁, x₂, …"""
     names = subject.input_names or list(getattr(subject.x, "columns", ()))
-    if names:
-        return [str(name) for name in names]
-    return ["x"] if width == 1 else [symbol("x", index) for index in range(width)]
+    return [str(name) for name in names] or numbered("x", width)
+
+
+def numbered(letter: str, count: int) -> list[str]:
+    """Return the names x₁, x₂, …, or plain x if there is only one."""
+    return [letter] if count == 1 else [symbol(letter, index) for index in range(count)]
 
 
 def loss_for(subject: Subject, given: Loss | None) -> Loss:

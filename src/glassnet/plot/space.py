@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,12 @@ from matplotlib.axes import Axes
 
 from glassnet.core.activations import Sigmoid, Softmax
 from glassnet.core.arrays import Array
-from glassnet.core.layers import Dense
+from glassnet.core.layers import Dense, Layer
 from glassnet.core.network import Sequential
 from glassnet.plot import style
 from glassnet.plot.classes import STEPS, Points, Regions, dot_size
-from glassnet.plot.limits import HEADROOM, around, follow
+from glassnet.plot.grid import grid
+from glassnet.plot.limits import HEADROOM, Range, around, follow
 from glassnet.plot.rows import Rows
 from glassnet.plot.stages import hidden_layer
 
@@ -57,11 +58,8 @@ class HiddenSpace:
         sample, sampled = rows.sample()
         self.x = rows.x[sample]
         rest = rows.net.layers[self.stage.stop :]
-        decides = rows.has_classes and isinstance(rest[-1], Sigmoid | Softmax | Dense)
-        self.faces_output = (
-            decides and rows.outputs <= 3 and len(rest) <= 2 and isinstance(rest[0], Dense)
-        ) and not (len(rest) == 2 and isinstance(rest[1], Dense))
-        self.plane = np.eye(self.stage.width, 2)
+        self.faces_output = rows.has_classes and rows.outputs <= 3 and is_linear_rule(rest)
+        self.plane: Array = np.eye(self.stage.width, 2)
 
         self.ax = style.panel(ax)
         shaded = self.faces_output or (rows.has_classes and self.stage.width <= 2)
@@ -69,22 +67,20 @@ class HiddenSpace:
         self.artists: list[Artist] = [*self.regions.artists] if self.regions else []
         notes = [sampled]
         if rows.has_classes:
-            points = Points(self.ax, rows.classes()[sample], names)
-            self.move = points.move
+            points = Points(self.ax, rows.classes()[sample], names, len(sample))
+            self.move: Callable[[Array], None] = points.move
             self.artists += points.artists
             notes.append(points.note)
         else:
-            dots = self.ax.scatter(*np.zeros((2, len(sample))), s=dot_size(len(sample)))
+            dots = self.ax.scatter([], [], dot_size(len(sample)))
             if rows.y is not None:
-                amounts = rows.y if rows.model is None else rows.model.decode(rows.y)
-                dots.set(array=amounts[sample, 0], cmap=style.AMOUNT)
-                unnamed = "y" if rows.outputs == 1 else style.symbol("y", 0)
-                style.color_bar(self.ax, dots, (rows.subject.output_names or [unnamed])[0])
+                dots.set(array=rows.in_own_units(rows.y[sample])[:, 0], cmap=style.AMOUNT)
+                style.color_bar(self.ax, dots, rows.output_names[0])
             self.move = dots.set_offsets
             self.artists.append(dots)
         across, up, projected = self._axis_names(rows.outputs)
         style.label(self.ax, f"The data in hidden layer {number}", across, up, [projected, *notes])
-        self.ranges: list[tuple[float, float]] = []
+        self.ranges: list[Range] = []
         self.update(rows.net)
 
     def update(self, net: Sequential) -> None:
@@ -101,11 +97,9 @@ class HiddenSpace:
         self.ranges = list(map(follow, self.ranges, needed)) or needed
         self.ax.set(xlim=self.ranges[0], ylim=self.ranges[1])
         if self.regions:
-            axes = np.meshgrid(*(np.linspace(*ends, STEPS) for ends in self.ranges))
-            grid = np.column_stack([axis.ravel() for axis in axes])
             onto_units = Dense.from_weights(self.plane.T)
             rest = Sequential(onto_units, *net.layers[self.stage.stop :], dtype=net.dtype, seed=0)
-            self.regions.shade(rest(grid), *self.ranges)
+            self.regions.shade(rest(grid(self.ranges, STEPS)), *self.ranges)
 
     def _turn_plane(self, net: Sequential, h: Array) -> None:
         """Choose two perpendicular unit directions: first those that decide the class, if any."""
@@ -129,6 +123,12 @@ class HiddenSpace:
         if outputs == 3:
             return "direction 1 that the output reads", "direction 2", note
         return "direction that the output reads", "widest other direction", note
+
+
+def is_linear_rule(layers: Sequence[Layer]) -> bool:
+    """Whether these layers choose a class by one Dense layer's z alone."""
+    first, *rest = layers
+    return isinstance(first, Dense) and all(isinstance(each, Sigmoid | Softmax) for each in rest)
 
 
 def principal_directions(rows: Array) -> Array:

@@ -12,10 +12,12 @@ from collections.abc import Sequence
 import matplotlib.pyplot as plt
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from glassnet.core.checks import values as check
 
@@ -70,9 +72,27 @@ def panel(ax: Axes | None, size: tuple[float, float] = (5.6, 4.4)) -> Axes:
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(GREY)
     ax.tick_params(which="both", color=GREY, labelsize=SMALL_SIZE)
+    if ax.get_xscale() == "linear":
+        ax.xaxis.set_major_locator(RoomyTicks())
     ax.xaxis.label.set_fontsize(LABEL_SIZE)
     ax.yaxis.label.set_fontsize(LABEL_SIZE)
     return ax
+
+
+class RoomyTicks(MaxNLocator):
+    """Round ticks for an x axis: as many as fit side by side, however long their numbers are."""
+
+    def __init__(self, integer: bool = False) -> None:
+        super().__init__(steps=[1, 2, 4, 5], integer=integer, min_n_ticks=1)
+
+    def __call__(self) -> Sequence[float]:
+        assert isinstance(self.axis, Axis)
+        low, high = self.axis.get_view_interval()
+        size, spread = math.log10(max(abs(low), abs(high))), math.log10(abs(high - low))
+        letters = min(7, 3 + max(size - 1, 0) + max(1 - spread, 0))
+        width = self.axis.axes.bbox.width / self.axis.axes.figure.dpi
+        self.set_params(nbins=int(min(7, max(2, width / (0.1 * letters + 0.15)))))
+        return super().__call__()
 
 
 def inches(ax: Axes) -> tuple[float, float]:
@@ -86,9 +106,15 @@ def label(ax: Axes, title: str, x: str = "", y: str = "", notes: Sequence[str] =
     ax.set_title(title, fontsize=TITLE_SIZE, parse_math=False)
     ax.set_xlabel(shorten(x, 44), parse_math=False)
     ax.set_ylabel(shorten(y, 44), parse_math=False)
-    if note := " ".join(filter(None, notes)):
+    note(ax, *notes)
+
+
+def note(ax: Axes, *sentences: str) -> None:
+    """Write in small grey letters under a panel."""
+    if text := " ".join(filter(None, sentences)):
+        lines = textwrap.wrap(text, max(24, int(14.5 * inches(ax)[0])))
         ax.annotate(
-            textwrap.fill(note, max(24, int(13 * inches(ax)[0]))),
+            "\n".join(lines),
             (0.5, 0),
             xycoords=("axes fraction", ax.xaxis.label),
             xytext=(0, -5),
@@ -129,7 +155,7 @@ def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str]) -> None:
 
 
 def color_bar(ax: Axes, colored: ScalarMappable, name: str) -> Colorbar:
-    """Put a named colour scale beside a panel. It is a child of the panel, and is cleared with it."""
+    """Put a named colour scale beside a panel. Clearing the panel clears it too."""
     bar = ax.figure.colorbar(colored, cax=ax.inset_axes((1.03, 0, 0.04, 1)))
     bar.set_label(shorten(name, 44), fontsize=LABEL_SIZE, parse_math=False)
     bar.ax.tick_params(labelsize=SMALL_SIZE)

@@ -13,7 +13,7 @@ from glassnet.core.arrays import Array
 from glassnet.core.checks.values import whole_number
 from glassnet.plot import style
 from glassnet.plot.classes import extent
-from glassnet.plot.grid import Column, Slice, is_numeric, raw_columns
+from glassnet.plot.grid import Column, Slice, as_list
 from glassnet.plot.limits import Range, around
 from glassnet.plot.rows import Rows
 from glassnet.plot.stages import hidden_layer
@@ -37,24 +37,23 @@ def hidden_units(
     rows = Rows(net, x)
     number, stage = hidden_layer(rows.net, rows.x.shape[1], layer)
     count = min(stage.width, whole_number(most, "most"))
-    cells = raw_columns(rows)[1]
-    if columns is None and (len(cells) > 2 or not all(map(is_numeric, cells))):
+    if columns is None and (rows.x.shape[1] > 2 or rows.text_columns):
         sample, note = rows.sample()
         inputs, ranges, names = rows.x[sample], [], ["the unit's output a", "rows"]
     else:
-        chosen = [columns] if isinstance(columns, str | int) else columns
-        cut = Slice(rows, 1 if len(cells if chosen is None else chosen) == 1 else 2, chosen)
-        ranges = [around(values) for values in cut.values]
+        wanted = rows.x.shape[1] if columns is None else len(as_list(columns))
+        cut = Slice(rows, 1 if wanted == 1 else 2, columns)
+        ranges = [around(values) for values in cut.values.T]
         inputs = cut.inputs(ranges, STEPS if len(ranges) == 2 else 400)
         names, note = [*cut.names, "the unit's output a"], cut.note
     a = rows.net[: stage.stop](inputs)[:, :count]
 
-    across = count if count <= 5 else max(3, int(np.ceil(count**0.5)), 4 * (count > 6))
+    across = count if count <= 4 else 3 if count in (5, 6, 9) else max(4, round(count**0.5))
     figure, axes = style.panels(count, across, size=(2.2, 1.9))
     figure.set_size_inches(*np.maximum(figure.get_size_inches() + 1, (5.5, 3.6)))
     for unit, ax in enumerate(axes):
         ax.set_title(style.symbol("h", unit), fontsize=style.LABEL_SIZE, pad=3)
-        ax.locator_params(nbins=3)
+        ax.locator_params("y", nbins=3)
         ax.tick_params(labelbottom=unit + across >= count, labelleft=unit % across == 0)
         if unit + across >= count:
             ax.set_xlabel(style.shorten(names[0], 22), parse_math=False)

@@ -44,7 +44,7 @@ def weight_images(
     ax = style.panel(ax, (8.0, float(np.clip(1.3 + 6.2 * len(sheet) / len(sheet.T), 2.8, 8))))
     # A few extreme weights would wash out all the others, so the scale ends before them.
     limit = float(np.quantile(np.abs(images), 0.998) or np.abs(images).max() or 1)
-    colors = style.SIGNED.with_extremes(bad=style.FAINT)
+    colors = style.SIGNED.with_extremes(bad=style.GREY)
     drawn = ax.imshow(sheet, cmap=colors, vmin=-limit, vmax=limit, interpolation="nearest")
     style.color_bar(ax, drawn, "weight")
     ax.spines[:].set_visible(False)
