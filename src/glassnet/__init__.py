@@ -27,6 +27,7 @@ from glassnet.core.optimizers import Adam, GradientDescent, Optimizer
 from glassnet.core.schedules import CosineDecay, ExponentialDecay, StepDecay
 from glassnet.core.snapshots import Snapshots
 from glassnet.core.splitting import split
+from glassnet.core.stacks import mlp
 from glassnet.core.training import Trainer
 from glassnet.data import datasets
 from glassnet.data.idx import read_idx
@@ -65,6 +66,7 @@ __all__ = [
     "datasets",
     "evaluate",
     "initializers",
+    "mlp",
     "one_hot",
     "read_idx",
     "split",
