@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
@@ -29,10 +30,11 @@ class Points:
         classes = np.full(count, UNKNOWN) if classes is None else classes
         size = dot_size(count)
         self.members = [classes == index for index in np.unique(classes)]
-        self.artists = [
+        self.markers = [
             ax.scatter([], [], size, linewidths=size**0.5 / 14, zorder=3, **look(index))
             for index in np.unique(classes)
         ]
+        self.artists: list[Artist] = [*self.markers]
         self.note = ""
         if len(names) > MOST_IN_LEGEND:
             self.note = f"{len(names):,} classes are too many for a legend."
@@ -41,11 +43,11 @@ class Points:
                 Line2D([], [], ls="", ms=7, marker=style.marker(i), color=style.color(i))
                 for i in range(len(names))
             ]
-            style.legend(ax, keys, names)
+            self.artists.append(style.legend(ax, keys, names))
 
     def move(self, places: Array) -> None:
         """Put the rows at these places, an array of shape (n, 2)."""
-        for markers, members in zip(self.artists, self.members, strict=True):
+        for markers, members in zip(self.markers, self.members, strict=True):
             markers.set_offsets(places[members])
 
 
@@ -55,7 +57,7 @@ class Regions:
     def __init__(self, ax: Axes) -> None:
         self.ax = ax
         self.image = ax.imshow(
-            np.ones((1, 1, 3)), origin="lower", aspect="auto", interpolation="bilinear"
+            np.ones((1, 1, 3)), origin="lower", aspect="auto", interpolation="nearest"
         )
         self.border = PathCollection([], facecolors="none", edgecolors=style.INK, linewidths=1.2)
         ax.add_collection(self.border, autolim=False)
@@ -70,7 +72,8 @@ class Regions:
 
         colors = to_rgba_array(style.COLORS)[winner % len(style.COLORS), :3]
         strength = 0.07 + 0.21 * np.minimum(best - second, 1)[:, None]
-        self.image.set_data((1 - strength * (1 - colors)).reshape(steps, steps, 3))
+        pixels = 255 * (1 - strength * (1 - colors))
+        self.image.set_data(pixels.astype(np.uint8).reshape(steps, steps, 3))
         self.image.set_extent(extent(across, up, steps))
 
         # A class's border is where its lead over the best of the others is 0.

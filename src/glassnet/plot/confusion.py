@@ -42,7 +42,7 @@ def confusion_matrix(
     digits, longest = len(str(counts.max())), max(map(len, labels))
     side = max(3.2, len(shown) * max(0.32, 0.09 * digits + 0.12)) + 0.07 * longest
     ax = style.panel(ax, (side + 1.9, side + 1.1))
-    image = ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    image = ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     cell = 72 * (min(style.inches(ax)) - 0.06 * longest) / len(shown)  # In points.
     size = min(style.TITLE_SIZE, 0.6 * cell, 1.3 * cell / digits)
     for (i, j), count in np.ndenumerate(counts):

@@ -19,7 +19,7 @@ from glassnet.core.network import Sequential
 from glassnet.core.passes import forward
 from glassnet.models.subject import open_up
 from glassnet.plot import style
-from glassnet.plot.diagram_layout import Layout, columns_of, written
+from glassnet.plot.diagram_layout import Content, best_layout, columns_of, written
 from glassnet.plot.rows import Rows, input_names, loss_for
 
 TEXT: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 10, "parse_math": False}
@@ -59,7 +59,7 @@ class Diagram:
         ax: Axes | None = None,
     ) -> None:
         self.digits = check.whole_number(digits, "digits", least=0)
-        self.example = None if x is None and y is None else Rows(net, x, y)
+        self.example = None if x is None and y is None and loss is None else Rows(net, x, y)
         if self.example and len(self.example.x) > 1:
             raise ValueError(
                 f"x has {len(self.example.x):,} rows, but the diagram shows one example. "
@@ -67,7 +67,7 @@ class Diagram:
             )
         subject = self.example.subject if self.example else open_up(net)
         inputs = self.example.x.shape[1] if self.example else subject.net.inputs or 1
-        self.loss = None if y is None else loss_for(subject, loss)
+        self.loss = None if y is None and loss is None else loss_for(subject, loss)
         self.columns = columns_of(subject.net, inputs)
         self._passes(subject.net)  # Whatever this refuses is refused before anything is drawn.
 
@@ -76,10 +76,14 @@ class Diagram:
             [style.shorten(given[unit], 22) for unit in column.units] if given else []
             for given, column in zip(names, (self.columns[0], self.columns[-1]), strict=True)
         )
-        letters = self.digits + 3 if numbers else 0
-        room = None if ax is None else style.inches(style.panel(ax))
-        self.layout = Layout(self.columns, (left, right), letters, bool(self.example), room)
-        self.ax = style.panel(ax, (self.layout.width + 0.1, self.layout.height + 1.3))
+        content = Content(self.columns, (left, right), numbers * (self.digits + 3), x is not None)
+        width, height = content.wanted_room()
+        self.ax = style.panel(ax, (width + 0.1, height + 1.3))
+        if ax is not None:
+            width, height = style.inches(ax)
+            if self.ax.figure.get_figure(root=True).get_layout_engine():  # type: ignore[union-attr]
+                height *= 0.84  # It will take the room for the titles and notes from the panel.
+        self.layout = best_layout(content, (width, height))
         self._draw(left, right)
         self._name(subject.net, numbers)
         self.update(subject.net)
@@ -106,7 +110,9 @@ class Diagram:
         self.edges.set_alpha((0.5 + 0.5 * size if len(w) <= 100 else 0.12 + 0.8 * size).tolist())
         b_or_0 = np.nan_to_num(b)
         self.units.set_edgecolor(colors_of(b_or_0))
-        self.units.set_linewidth(1 + 14 * self.layout.radius * np.abs(b_or_0) / largest)
+        self.units.set_linewidth(
+            1 + 14 * self.layout.radius * self.layout.scale * np.abs(b_or_0) / largest
+        )
         self._write(self.weight_texts, "", w)
         for text, color in zip(self.weight_texts, colors_of(w), strict=False):
             text.set_bbox(BOX | {"edgecolor": color, "linewidth": 0.6})
@@ -151,13 +157,13 @@ class Diagram:
         self.edges = LineCollection(list(layout.edges), zorder=1)
         ax.add_collection(self.edges)
         places = np.vstack(layout.units)
-        area = (144 * layout.radius) ** 2
+        area = (144 * layout.radius * layout.scale) ** 2
         self.units = ax.scatter(places[:, 0], places[:, 1], area, "white", zorder=2)
 
         self.weight_texts = self._texts(layout.weight_labels)
         noted = places if layout.notes_fit else places[:0]
-        rise = 72 * layout.radius + 9
-        self.bias_texts = self._texts(noted, (0, -rise - 1), bbox=BOX)
+        rise = 72 * layout.radius + 10
+        self.bias_texts = self._texts(noted, (0, -rise), bbox=BOX)
         self.above_texts = self._texts(noted if self.example else [], (0, rise), bbox=BOX)
         self.inside_texts = self._texts(places if self.example and layout.values_fit else [])
         written_out = self.weight_texts + self.bias_texts + self.above_texts + self.inside_texts
@@ -177,8 +183,11 @@ class Diagram:
 
     def _texts(self, places: Any, shift: tuple[float, float] = (0, 0), **look: Any) -> list[Text]:
         """Make an empty text at each place, shifted by some points."""
-        moved = offset_copy(self.ax.transData, self.ax.get_figure(root=True), *shift, "points")
-        return [self.ax.text(x, y, "", transform=moved, **(TEXT | look)) for x, y in places]
+        look, scale = TEXT | look, self.layout.scale
+        look["fontsize"] *= scale
+        figure = self.ax.get_figure(root=True)
+        moved = offset_copy(self.ax.transData, figure, scale * shift[0], scale * shift[1], "points")
+        return [self.ax.text(x, y, "", transform=moved, **look) for x, y in places]
 
     def _name(self, net: Sequential, numbers: bool) -> None:
         ax, layout = self.ax, self.layout
@@ -186,7 +195,7 @@ class Diagram:
         ax.spines[:].set_visible(False)
         titles = [column.title for column in self.columns]
         longest = max(len(line) for title in titles for line in title.splitlines())
-        size = min(style.SMALL_SIZE, 110 * layout.gap / longest)
+        size = min(style.SMALL_SIZE, 105 * layout.gap * layout.scale / longest)
         ax.set_xticks([units[0, 0] for units in layout.units], titles, fontsize=size)
         ax.tick_params(length=0)
 
@@ -201,9 +210,10 @@ class Diagram:
             notes.append("There is no room for the weights' numbers.")
         title = f"{sum(p.size for layer in net for p in layer.parameters.values()):,} parameters"
         if self.example:
-            title = "Forward pass: each unit's output a"
+            title = "Forward pass: each unit's a"
         if self.loss:
-            title = f"Backward pass: each unit's δ, for {type(self.loss).__name__}"
+            title = "Backward pass: each unit's δ"
+            notes.append(f"{type(self.loss).__name__} loss.")
         style.label(ax, title, notes=notes)
 
 

@@ -70,41 +70,78 @@ def drawn_units(width: int) -> Indices:
     return np.arange(width) if width <= MOST_UNITS else np.r_[:6, width - 6 : width]
 
 
+@dataclass(frozen=True)
+class Content:
+    """What has to fit in the diagram."""
+
+    columns: list[Column]
+    names: tuple[list[str], list[str]]
+    """The names beside the first column, and those beside the last."""
+    letters: int
+    """The length of a number, or 0 if none are to be written."""
+    example: bool
+    """Whether each unit has a number inside it and one above it."""
+
+    @property
+    def tallest(self) -> int:
+        """The most places in one column."""
+        return max(len(c.units) + (len(c.units) < c.stage.width) for c in self.columns)
+
+    @property
+    def busiest(self) -> int:
+        """The most edges between two columns."""
+        return max(len(a.units) * len(b.units) for a, b in pairwise(self.columns))
+
+    @property
+    def number(self) -> float:
+        """The width of a weight's label."""
+        return LETTER * self.letters + 0.06
+
+    @property
+    def note(self) -> float:
+        """The width of a label such as "b = −0.123"."""
+        return LETTER * (self.letters + 4)
+
+    @property
+    def radius(self) -> float:
+        """The radius that a unit should have."""
+        return max(0.2, self.number / 2 + 0.03) if self.example and self.letters else 0.17
+
+    @property
+    def pitch(self) -> float:
+        """The height of a unit with its labels."""
+        return 2 * self.radius + LINE * (1 + self.example) + 0.16
+
+    @property
+    def margins(self) -> list[float]:
+        """The width of the names on the left and on the right."""
+        return [0.12 + 1.2 * LETTER * max(map(len, side), default=0) for side in self.names]
+
+    def wanted_room(self) -> tuple[float, float]:
+        """Return a width and height that hold all the numbers, if the network is small enough."""
+        count = len(self.columns)
+        if self.letters and self.busiest <= 30 and self.tallest <= 8 and count <= 5:
+            gap, pitch = self.note + self.number * (1.8 + self.busiest / 5), self.pitch
+        else:
+            gap, pitch = min(2.2, 11 / count), 0.6 if self.tallest <= 8 else 0.36
+        width = gap * (count - 1) + sum(self.margins) + self.note
+        return max(4.6, width), max(2, pitch * self.tallest)
+
+
 class Layout:
-    """The places of the units, the edges and the labels, in a room of some (width, height).
+    """The places of the units, the edges and the labels. At `scale` 1 a length is an inch."""
 
-    `names` are those beside the first and last columns, and `letters` is the
-    length of a number, or 0 for none. With no `room`, it takes what its labels need, within reason.
-    """
+    def __init__(self, content: Content, room: tuple[float, float], scale: float) -> None:
+        columns, note = content.columns, content.note
+        self.scale = scale
+        self.width, self.height = room[0] / scale, room[1] / scale
+        self.pitch = self.height / content.tallest
+        gap = (self.width - sum(content.margins) - note) / (len(columns) - 1)
+        self.radius = min(content.radius, 0.36 * self.pitch, 0.3 * max(gap, 0.1))
+        self.values_fit = content.letters > 0 and self.radius == content.radius
+        self.notes_fit = self.values_fit and self.pitch > content.pitch - 0.01 and gap > note
 
-    def __init__(
-        self,
-        columns: list[Column],
-        names: tuple[list[str], list[str]],
-        letters: int,
-        example: bool,
-        room: tuple[float, float] | None = None,
-    ) -> None:
-        tallest = max(len(c.units) + (len(c.units) < c.stage.width) for c in columns)
-        busiest = max(len(a.units) * len(b.units) for a, b in pairwise(columns))
-        number, note = LETTER * letters + 0.06, LETTER * (letters + 4)
-        full_radius = max(0.2, number / 2 + 0.03) if example and letters else 0.17
-        full_pitch = 2 * full_radius + LINE * (1 + example) + 0.16
-        margins = [0.12 + 1.15 * LETTER * max(map(len, side), default=0) for side in names]
-        if room is None:
-            small = letters > 0 and busiest <= 30 and tallest <= 8 and len(columns) <= 5
-            gap = note + number * (1.8 + busiest / 5) if small else min(2.2, 11 / len(columns))
-            pitch = full_pitch if small else 0.6 if tallest <= 8 else 0.36
-            room = gap * (len(columns) - 1) + sum(margins) + note, max(2, pitch * tallest)
-            room = max(room[0], 4.6), room[1]
-        self.width, self.height = room
-
-        self.pitch = self.height / tallest
-        between = (self.width - sum(margins) - note) / (len(columns) - 1)
-        self.notes_fit = letters > 0 and self.pitch > full_pitch - 0.01 and between > note
-        self.radius = min(full_radius, 0.4 * self.pitch, 0.3 * max(between, 0.1))
-        self.values_fit = letters > 0 and self.radius == full_radius
-        left, right = (max(m + self.radius, self.notes_fit * note / 2) for m in margins)
+        left, right = (max(m + self.radius, self.notes_fit * note / 2) for m in content.margins)
         self.gap = max(0.1, (self.width - left - right) / (len(columns) - 1))
         self.units = [
             unit_places(column, left + index * self.gap, self.height, self.pitch)
@@ -118,14 +155,20 @@ class Layout:
         self.edges = np.concatenate([np.empty((0, 2, 2)), *bundles])
 
         self.weight_labels = np.empty((0, 2))
-        if self.notes_fit and busiest <= 64 and bundles:
-            side, rise = 2 * self.radius + 0.1, self.radius + 0.13
-            boxes = [(x, y, side, side) for x, y in np.vstack(self.units)]
+        if self.notes_fit and content.busiest <= 64 and bundles:
+            side, rise = 2 * self.radius + 0.1, self.radius + 0.14
+            taken = [(x, y, side, side) for x, y in np.vstack(self.units)]
             for x, y in np.vstack(self.units[1:]):
-                boxes += [(x, y - rise, note, LINE), *[(x, y + rise, note, LINE)] * example]
-            found = [label_places(bundle, number, np.array(boxes)) for bundle in bundles]
+                taken += [(x, y - rise, note, LINE), *[(x, y + rise, note, LINE)] * content.example]
+            found = [label_places(bundle, content.number, np.array(taken)) for bundle in bundles]
             if all(len(places) for places in found):
                 self.weight_labels = np.vstack(found)
+
+
+def best_layout(content: Content, room: tuple[float, float]) -> Layout:
+    """Lay the diagram out at full size, or a little smaller if that makes the numbers fit."""
+    layouts = [Layout(content, room, scale) for scale in (1, 0.85, 0.7)]
+    return next((layout for layout in layouts if len(layout.weight_labels)), layouts[0])
 
 
 def unit_places(column: Column, across: float, height: float, pitch: float) -> Array:

@@ -17,6 +17,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.ticker import MaxNLocator
 
 from glassnet.core.checks import values as check
@@ -128,7 +129,7 @@ def note(ax: Axes, *sentences: str) -> None:
         )
 
 
-def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str]) -> None:
+def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str]) -> Legend:
     """Put a legend where it hides nothing: in a row along the top if it fits, else at the side.
 
     Panels keep their top free for it: see `limits.HEADROOM`.
@@ -152,6 +153,7 @@ def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str]) -> None:
     )
     for text in box.get_texts():
         text.set_parse_math(False)
+    return box
 
 
 def color_bar(ax: Axes, colored: ScalarMappable, name: str) -> Colorbar:

@@ -35,7 +35,7 @@ def weight_images(
     images = first.weights.T[:count].reshape(count, height, width)
 
     columns = min(count, math.ceil(math.sqrt(1.5 * count * height / width)))
-    rows, gap = math.ceil(count / columns), max(1, width // 12)
+    rows, gap = math.ceil(count / columns), max(1, min(height, width) // 12)
     sheet = np.full((rows * (height + gap) - gap, columns * (width + gap) - gap), np.nan)
     for unit, image in enumerate(images):
         top, left = unit // columns * (height + gap), unit % columns * (width + gap)
@@ -48,14 +48,13 @@ def weight_images(
     drawn = ax.imshow(sheet, cmap=colors, vmin=-limit, vmax=limit, interpolation="nearest")
     style.color_bar(ax, drawn, "weight")
     ax.spines[:].set_visible(False)
-    starts = range(1, count + 1, columns)
-    units = [f"{start}–{min(start + columns - 1, count)}" for start in starts]
-    ax.set_yticks(np.arange(rows) * (height + gap) + (height - 1) / 2, units if count > 1 else "1")
+    named = np.arange(0, rows, math.ceil(rows / 8))
+    ax.set_yticks(named * (height + gap) + (height - 1) / 2, map(str, named * columns + 1))
     ax.set_xticks([])
     ax.tick_params(length=0)
     note = f"The first {count} of {first.outputs:,} units." if count < first.outputs else ""
     across = f"{height} × {width} inputs for each unit"
-    style.label(ax, "Weights of the first layer", across, "units", [note])
+    style.label(ax, "Weights of the first layer", across, "row's first unit", [note])
     return ax
 
 
