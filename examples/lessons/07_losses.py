@@ -1,0 +1,109 @@
+"""
+7. Which loss goes with which output?
+=====================================
+
+A loss C says how wrong the output a is, given the target y. The quadratic loss is ½ (a − y)², and
+cross-entropy is −y ln a − (1 − y) ln(1 − a). Both are lowest when a = y. So does it matter which
+one we use?
+"""
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+import glassnet as gn
+
+START = 3.0  # The node's first weight and bias. The larger, the more sure and wrong it is.
+RATE = 0.5
+STEPS = 1000
+
+losses = {"quadratic": gn.Quadratic(), "cross-entropy": gn.CrossEntropy()}
+
+
+def node(weight, bias, activation):
+    return gn.Sequential(gn.Dense.from_weights([weight], bias), activation)
+
+
+# %%
+# The push that a mistake gives
+# -----------------------------
+# Learning is driven by δ = ∂C/∂z = ∂C/∂a · σ′(z). We want it near 0 when the node is right, and
+# large when it is wrong. Here the target is 1, and the outputs are those of Graesser's table.
+# Her quadratic losses are twice these, because her table leaves out the ½.
+
+print("loss            output a        C     dC/da    delta")
+deltas = {}
+for name, loss in losses.items():
+    for a in [0.99, 0.5, 0.01]:
+        z = np.log(a / (1 - a))  # The sum that gives this output.
+        result = gn.backprop(node(0, z, gn.Sigmoid()), loss, [1], [1])
+        deltas[name, a] = delta = result.layers[0].delta.item()
+        print(f"{name:<15} {a:8} {result.loss:8.5f} {loss.derivative(a, 1):9.2f} {delta:8.4f}")
+
+# %%
+# Cross-entropy's ∂C/∂a does not fade as the output becomes right, although Graesser's equation 7
+# has it so. What fades is δ: the factor σ′(z) = a (1 − a) cancels, and leaves δ = a − y.
+#
+# A race out of a bad start
+# -------------------------
+# One node has the input 1 and the target 0, and starts out nearly sure that the answer is 1.
+# Nothing here is random.
+
+outputs, needed = {}, {}
+for name, loss in losses.items():
+    net = node(START, START, gn.Sigmoid())
+    snapshots = gn.Snapshots(net, most=STEPS)
+    gn.Trainer(net, loss, gn.GradientDescent(RATE)).fit([1], [0], STEPS, callback=snapshots)
+    outputs[name] = [then([1]).item() for _, then in snapshots]
+    needed[name] = next((step for step, a in enumerate(outputs[name]) if a < 0.1), None)
+    print(f"Steps until the output is below 0.1, with {name}:", needed[name] or f"over {STEPS}")
+
+# %%
+# Where cross-entropy breaks
+# --------------------------
+# It needs an output strictly between 0 and 1. A ReLU gives exactly 0 for every z ≤ 0, where the
+# formula divides by 0, and above 1 the formula takes the logarithm of a negative number.
+
+with np.errstate(all="ignore"):
+    for z, y in [(-1.0, 1), (2.0, 0)]:
+        a = np.maximum(z, 0)
+        c = -np.log(a) if y == 1 else -np.log(1 - a)
+        delta = (a - y) / (a * (1 - a)) * (z > 0)
+        print(f"A ReLU output with z = {z} and y = {y} has C = {c} and delta = {delta}.")
+try:
+    gn.backprop(node(0, -1, gn.ReLU()), gn.CrossEntropy(), [1], [1])
+except ValueError as refusal:
+    print(refusal)
+
+# %%
+# Even a sigmoid can be rounded to exactly 1. glassnet works the loss out from z, and so never
+# takes ln 0.
+
+sure = node(0, 40, gn.Sigmoid())
+sure_loss = gn.evaluate(sure, gn.CrossEntropy(), [1], [0]).loss
+print(f"A sigmoid with z = 40 and y = 0 has a = {sure([1]).item()} and C = {sure_loss}.")
+
+# %%
+# The answer
+# ----------
+# Put cross-entropy after a sigmoid or a softmax, and nowhere else. With the quadratic loss, a
+# sigmoid that is sure and wrong is *saturated*: it sits on a plateau, and hardly learns. That
+# loss belongs with an output that has no activation. Cross-entropy cures the output layer only.
+# Sigmoids in hidden layers still shrink δ, as lesson 10 shows.
+
+figure, (left, right) = gn.plot.panels(2)
+z = np.linspace(-8, 8, 200)
+for name, loss in losses.items():
+    result = gn.backprop(node(1, 0, gn.Sigmoid()), loss, z, np.ones_like(z))
+    left.plot(z, np.abs(result.layers[0].delta), lw=2, label=name)
+    right.plot(outputs[name], lw=2, label=name)
+left.set(title="The push, for target 1", xlabel="z, from wrong to right", ylabel="size of δ")
+right.set(title="The race to target 0", xlabel="step", ylabel="output")
+left.legend()
+plt.show()
+
+# %%
+# Try this
+# --------
+# - Set ``START = 0.5``, on a steep part of the sigmoid. How much of the gap is left? Then try
+#   ``START = 4``.
+# - Can a larger ``RATE`` make up for the quadratic loss? Try it with both of those starts.

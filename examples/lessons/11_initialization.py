@@ -1,0 +1,135 @@
+"""
+11. Where should the weights start?
+===================================
+
+Training only takes small steps, so the start matters. The usual rule draws each weight at random
+between −1/√m and 1/√m, for a unit with m inputs. Why random, why so small, and why √m?
+"""
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+import glassnet as gn
+
+SEED = 0
+STARTS = 3
+HUGE = 100  # How many times too large the huge weights are.
+DEPTH = 10  # Layers that the signal has to cross.
+JOLT = 0.1  # The noise on trained weights, in the last experiment.
+
+seeds = range(SEED, SEED + STARTS)
+rng = np.random.default_rng(SEED)
+loss = gn.CrossEntropy()
+x, y = gn.datasets.moons(100, seed=SEED)
+test = gn.datasets.moons(1000, seed=SEED + 1)
+
+
+def network(init, seed):
+    return gn.mlp([2, 16, 16, 1], gn.Tanh(), gn.Sigmoid(), init=init, seed=seed)
+
+
+def train(net, epochs, callback=None):
+    trainer = gn.Trainer(net, loss, gn.GradientDescent(0.3), batch_size=None)
+    return trainer.fit(x, y, epochs, callback=callback)
+
+
+# %%
+# Four starts
+# -----------
+# Units that start equal get equal gradients, so they stay equal. Count how many *different* units
+# the first layer has after training.
+
+
+def huge(inputs, outputs, rng):
+    return HUGE * gn.initializers.uniform(inputs, outputs, rng)
+
+
+runs, results = {}, {}
+print("start      test loss   test accuracy   different units   (medians)")
+for name, init in {"all 0": 0.0, "all 0.1": 0.1, "huge": huge, "the rule": "uniform"}.items():
+    nets = [network(init, seed) for seed in seeds]
+    runs[name] = [train(net, 500) for net in nets]
+    units = [len(np.unique(net[0].weights.T.round(6), axis=0)) for net in nets]
+    results[name] = np.column_stack([[gn.evaluate(net, loss, *test) for net in nets], units])
+    print("{:<10} {:9.3f} {:15.3f} {:17.0f}".format(name, *np.median(results[name], axis=0)))
+wins = sum(results["the rule"][:, 0] < results["huge"][:, 0])
+print(f"The rule had a lower test loss than huge weights from {wins} of {STARTS} starts.")
+
+# %%
+# Why √m
+# ------
+# A sum of m random terms grows like √m. Feed a layer inputs of size 1, and measure the size of its
+# z, as the root of the mean square.
+
+
+def size(values):
+    return np.sqrt(np.mean(values**2))
+
+
+by_width = {}
+for m in [10, 100, 1000]:
+    by_width[m] = size(gn.mlp([m, 100], None, seed=SEED)(rng.normal(size=(200, m))))
+    print(f"{m:>4} inputs: z has size {by_width[m]:.2f}", end=", ")
+    print(f"and would have {by_width[m] * np.sqrt(m):.1f} with weights from -1 to 1.")
+
+# %%
+# That size is below 1, so the signal still fades from layer to layer. He's rule uses weights √6
+# times as large, which also makes up for the half that ReLU cuts off.
+
+signal, by_depth = rng.normal(size=(200, 100)), {}
+for activation, init in [(gn.Tanh(), "uniform"), (gn.ReLU(), "uniform"), (gn.ReLU(), "he")]:
+    net = gn.mlp([100] * (DEPTH + 1), activation, activation, init=init, seed=SEED)
+    name = f"{type(activation).__name__}, {init}"
+    by_depth[name] = [size(net[: 2 * layer](signal)) for layer in range(1, DEPTH + 1)]
+    print(f"{name}: after {DEPTH} layers the signal has size {by_depth[name][-1]:.2g}.")
+
+# %%
+# The biases
+# ----------
+# They can all start equal, since the weights already tell the units apart. A small positive bias
+# helps ReLU units to start alive, that is, above 0 for at least one row.
+
+dead = {}
+for bias in [0.0, 0.1]:
+    nets = [
+        gn.mlp([2, 16, 16, 16, 16], gn.ReLU(), gn.ReLU(), bias=bias, seed=seed)
+        for seed in range(SEED, SEED + 30)
+    ]
+    dead[bias] = np.mean([net[:end](x).max(axis=0) == 0 for net in nets for end in (2, 4, 6, 8)])
+    print(f"Bias {bias}: {dead[bias]:.0%} of the ReLU units in {len(nets)} networks start dead.")
+
+# %%
+# A start near the answer
+# -----------------------
+# Train a network, jolt its weights, and train it again to the same loss.
+
+fresh, near = [], []
+for seed in seeds:
+    net = network("uniform", seed)
+    fresh.append(len(train(net, 2000, callback=lambda epoch: epoch.loss < 0.05)))
+    for layer in net[::2]:
+        layer.weights += rng.normal(0, JOLT, layer.weights.shape)
+    near.append(len(train(net, 2000, callback=lambda epoch: epoch.loss < 0.05)))
+print(f"Epochs to a loss of 0.05, or 2000 at most: {fresh} afresh, and {near} after the jolt.")
+
+# %%
+# The answer
+# ----------
+# Random, so that the units differ. Small, so that they do not start saturated, where there is no
+# slope. And divided by √m, so that a layer's width does not change the size of its signal. The
+# rule does not correct for depth: give a deep ReLU network ``init="he"``. Zeros are harmless only
+# where there is no hidden layer.
+
+figure, (left, right) = gn.plot.panels(2, size=(5.4, 4.0))
+gn.plot.learning_curves(runs, log=True, ax=left).set_title("Four starts")
+for name, sizes in by_depth.items():
+    right.semilogy(range(1, DEPTH + 1), sizes, "o-", label=name)
+right.set(title="The signal, layer by layer", xlabel="layer", ylabel="size of the outputs")
+right.legend()
+plt.show()
+
+# %%
+# Try this
+# --------
+# - Set ``HUGE = 3``, and then ``HUGE = 0.001``. How exact does the rule have to be?
+# - Raise ``JOLT`` to 1, and then to 5. When is the head start gone?
