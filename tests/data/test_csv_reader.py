@@ -221,7 +221,7 @@ def test_a_first_row_of_data_is_kept(read, content):
 
 
 def test_a_header_with_gaps_is_not_passed_over_in_silence(read):
-    with pytest.raises(ValueError, match="line 1 .*skip"):
+    with pytest.raises(ValueError, match=r"line 1 .*skip"):
         read("a,,,\n1,2,3,4\n5,6,7,8\n")
 
 
@@ -314,3 +314,17 @@ def test_whatever_the_csv_module_writes_comes_back(tmp_path):
         assert cells(gn.read_csv(tmp_path / "t.csv", decimal=mark)) == expected
 
     check()
+
+
+def test_a_gap_is_read_and_then_named_by_fit(read):
+    x, y = read(CLEAN, "kind")
+    with pytest.raises(ValueError, match=r"(?s)(?=.*line 3)(?=.*'mass').*missing=\"fill\""):
+        gn.Classifier().fit(x, y)
+
+
+def test_a_saved_pandas_index_is_not_learned_from(read):
+    rows = [f"{row},{row * 7 % 5}.5,{'cat' if row < 20 else 'dog'}\n" for row in range(40)]
+    content = ",length,kind\n" + "".join(rows)
+    with pytest.raises(ValueError, match=r"'column 0'.*drop="):
+        gn.Classifier().fit(*read(content, "kind"))
+    assert gn.Classifier(epochs=1).fit(*read(content, "kind", drop=0)).column_names == ["length"]
