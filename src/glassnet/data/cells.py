@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -33,11 +33,20 @@ class Cells:
     categories: dict[str, list[str]]
 
 
-def read_cells(columns: Columns, text: Collection[str], advice: str, guess: bool = False) -> Cells:
-    """Read the columns named in `text` as categories, and the others as numbers.
+def read_table(columns: Columns, text: set[str]) -> Cells:
+    """Read training rows. A column is text if it is known to be, or holds mostly words."""
+    pairs = zip(columns.names, columns.cells, strict=True)
+    guessed: dict[str, Collection[str]] = {name: () for name, cells in pairs if _is_text(cells)}
+    known = dict.fromkeys(columns.text, MISSING - {""})  # There, NA may be North America.
+    advice = "Correct it or, if the column holds categories, give the model text=[{name!r}]."
+    return read_cells(columns, guessed | dict.fromkeys(text, ()) | known, advice)
 
-    With `guess`, a column that holds mostly words is text too. `advice` ends the error for a
-    word among numbers, and {name} in it stands for the column.
+
+def read_cells(columns: Columns, text: Mapping[str, Collection[str]], advice: str) -> Cells:
+    """Read the columns in `text` as categories, and the others as numbers.
+
+    `text[name]` lists words that are categories there, even if they look like marks for a gap.
+    `advice` ends the error for a word among numbers, and {name} in it stands for the column.
     """
     cells, categories = columns.cells, {}
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf" and not text:
@@ -45,8 +54,8 @@ def read_cells(columns: Columns, text: Collection[str], advice: str, guess: bool
     else:
         values = np.empty((len(cells[0]), len(cells)), order="F")
         for j, (name, column) in enumerate(zip(columns.names, cells, strict=True)):
-            if column.dtype.kind in "biufOUT" and (name in text or (guess and _is_text(column))):
-                values[:, j], categories[name] = _categories(column, name, columns)
+            if name in text:
+                values[:, j], categories[name] = _categories(column, MISSING - set(text[name]))
             else:
                 values[:, j] = _numbers(column, name, columns, advice)
     if not all_finite(values) and np.isinf(values).any():
@@ -85,7 +94,7 @@ def _as_number(cell: Any) -> float | None:
 
 def _is_text(column: NDArray[Any]) -> bool:
     """Whether words outnumber numbers. A few words among numbers are more likely slips."""
-    if column.dtype.kind in "biuf":
+    if column.dtype.kind not in "OUT":
         return False
     sample = column[:: max(1, len(column) // 1000)].tolist()
     read = [_as_number(cell) for cell in sample]
@@ -113,15 +122,14 @@ def _numbers(column: NDArray[Any], name: str, columns: Columns, advice: str) -> 
     return np.array(read)
 
 
-def _categories(column: NDArray[Any], name: str, columns: Columns) -> tuple[Array, list[str]]:
+def _categories(column: NDArray[Any], gaps: Set[str]) -> tuple[Array, list[str]]:
     """Return each cell's place among the column's sorted categories, and those."""
-    declared = name in columns.text  # Then NA may be North America.
     texts = [
         cell.strip() if isinstance(cell, str) else "" if is_gap(cell) else as_text(cell)
         for cell in column.tolist()
     ]
     found = set(texts)
-    categories = sorted(found - ({""} if declared else MISSING))
+    categories = sorted(found - gaps)
     place = dict.fromkeys(found, math.nan) | {text: i for i, text in enumerate(categories)}
     return np.array([place[text] for text in texts], dtype=np.float64), categories
 

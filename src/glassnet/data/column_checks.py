@@ -61,12 +61,12 @@ def no_names(cells: Cells, keep: Collection[str]) -> None:
 def no_row_numbers(cells: Cells, keep: Collection[str], classes: Indices | None) -> None:
     """Refuse a column that only numbers the rows. In a sorted file it gives the target away.
 
-    Its whole numbers never repeat. But nor do a column's of years or prices, so it takes a
-    second sign: the name of an id; or a count from 0 or 1 that has no heading beside columns
-    that do, or that sorts the `classes`.
+    Its whole numbers never repeat. Years or prices may not either, so it takes a second sign.
+    Either it is named like an id, or it counts from about 0 beside other columns, and then
+    lacks a heading or sorts the `classes`.
     """
     names, values = cells.columns.names, cells.values
-    if len(names) == 1 or len(values) < 3:
+    if len(values) < 3:
         return
     has_headings = not all(map(NO_NAME.fullmatch, names))
     first = np.sort(values[:50], axis=0)  # Most columns are cleared by their first rows.
@@ -76,7 +76,8 @@ def no_row_numbers(cells: Cells, keep: Collection[str], classes: Indices | None)
         if name in keep or name in cells.categories or not _whole_and_distinct(column):
             continue
         unheaded = has_headings and NO_NAME.fullmatch(name)
-        if ID_NAME.fullmatch(name) or (_counts(column) and (unheaded or _sorts(column, classes))):
+        counts = len(names) > 1 and _counts(column)
+        if ID_NAME.fullmatch(name) or (counts and (unheaded or _sorts(column, classes))):
             raise ValueError(
                 f"Column {name!r} seems only to number the rows: it runs from {column.min():.0f} "
                 f"to {column.max():.0f} and never repeats. Where rows are sorted by their target, "
@@ -103,7 +104,7 @@ def _whole_and_distinct(column: Array) -> bool:
 def _counts(column: Array) -> bool:
     """Whether these could be 0, 1, 2 and so on, less the rows that were set aside for a test."""
     low, high = column.min(), column.max()
-    return bool(0 <= low <= 1 + high / 5 and high < 3 * len(column))
+    return bool(0 <= low <= 1 + high / 8 and high < 3 * len(column))
 
 
 def _sorts(column: Array, classes: Indices | None) -> bool:

@@ -38,6 +38,11 @@ class Columns:
             return f"row {row} (counting from 0)"
         return f"line {self.lines[row]} of the file"
 
+    def beside(self, x: Any) -> Columns:
+        """Return these targets with the lines of the x that they go with, if it has any."""
+        fits = isinstance(x, Table) and x.lines is not None and len(x) == len(self.cells[0])
+        return replace(self, lines=x.lines) if fits else self
+
     def find(self, keys: Any, option: str) -> set[str]:
         """Return the names of the columns that an option lists, by name or by position."""
         found, count = set(), len(self.names)
@@ -72,7 +77,7 @@ def columns_of(data: Any, what: str = "x", flat_is_row: bool = False) -> Columns
 
 def matching(data: Any, names: list[str], named: bool, what: str = "x") -> Columns:
     """Return the columns that a model was fitted on: by name if both sides have names."""
-    is_row = len(names) > 1 or (_is_named_row(data) and names[0] in data.keys())  # noqa: SIM118
+    is_row = len(names) > 1 or (_is_named_row(data) and names[0] in data.index)
     columns = columns_of(data, what, flat_is_row=is_row)
     if named and columns.named:
         position = {name: j for j, name in enumerate(columns.names)}
@@ -109,9 +114,9 @@ def as_array(data: Any, what: str) -> NDArray[Any]:
 
 
 def _is_named_row(data: Any) -> bool:
-    """Whether this is a pandas Series with text for an index, as `frame.iloc[0]` is."""
+    """Whether this is a pandas Series with names in its index, as `frame.iloc[0]` is."""
     is_series = hasattr(data, "items") and getattr(data, "ndim", None) == 1
-    return is_series and all(isinstance(label, str) for label in data.index)
+    return is_series and any(isinstance(label, str) for label in data.index)
 
 
 def _by_name(data: Any, labels: list[Any], what: str) -> Columns:

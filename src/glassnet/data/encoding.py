@@ -53,9 +53,9 @@ class Encoding:
             names += [name] if categories is None else [f"{name}={text}" for text in categories]
         return names
 
-    def read(self, data: Any, what: str = "x") -> Cells:
+    def read(self, x: Any) -> Cells:
         """Read new rows, with each column as the kind that it was in training."""
-        columns = matching(data, self.columns, self.named, what)
+        columns = matching(x, self.columns, self.named)
         advice = "The model was fitted on numbers there: correct the cell."
         cells = read_cells(columns, self.categories, advice)
         for name, known in self.categories.items():

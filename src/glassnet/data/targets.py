@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from glassnet.core.checks.values import describe
 from glassnet.core.labels import one_hot
 from glassnet.data.cells import NUMBER, Cells, is_gap, read_cells
 from glassnet.data.column_checks import no_gaps
-from glassnet.data.columns import Columns, columns_of
+from glassnet.data.columns import Columns, matching
 from glassnet.data.encoding import Encoding
 
 NEVER_FILLED = "A target is never filled in: leave out the rows that have none."
@@ -77,11 +77,10 @@ class Amounts:
         """The name of each target."""
         return self.encoding.columns
 
-    def read(self, y: Any) -> Cells:
-        """Read new targets."""
-        cells = self.encoding.read(y, "y")
-        no_gaps(cells, NEVER_FILLED)
-        return cells
+    def read(self, y: Any, x: Any = None) -> Cells:
+        """Read new targets. Given their x, an error can name a line of its file."""
+        columns = matching(y, self.encoding.columns, self.encoding.named, "y")
+        return read_amounts(columns.beside(x))
 
     def decode(self, outputs: Array) -> Array | float:
         """Return the network's outputs in the user's units."""
@@ -89,26 +88,9 @@ class Amounts:
         return amounts.take(0, axis=-1) if self.flat else amounts
 
 
-def target_columns(y: Any, x: Columns | None = None) -> Columns:
-    """Return y's columns. Given the x that they go with, errors can name a line of its file."""
-    if y is None:
-        raise TypeError("y is None, but a model needs a target for each row.")
-    columns = columns_of(y, "y")
-    if x is None:
-        return columns
-    same_rows(len(x.cells[0]), len(columns.cells[0]))
-    return replace(columns, lines=x.lines)
-
-
-def same_rows(x_rows: int, y_rows: int) -> None:
-    """Refuse an x and a y with different numbers of rows."""
-    if x_rows != y_rows:
-        raise ValueError(f"x has {x_rows} rows but y has {y_rows}. Give one target for each row.")
-
-
 def read_amounts(columns: Columns) -> Cells:
-    """Read a regressor's training targets."""
-    cells = read_cells(columns, (), "Correct it or, to predict labels, use gn.Classifier.")
+    """Read a regressor's targets."""
+    cells = read_cells(columns, {}, "Correct it or, to predict labels, use gn.Classifier.")
     no_gaps(cells, NEVER_FILLED)
     return cells
 

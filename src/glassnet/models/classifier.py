@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from glassnet.core.activations import Sigmoid, Softmax
 from glassnet.core.arrays import Array, Indices
+from glassnet.core.checks.values import same_length
 from glassnet.core.layers import Layer
 from glassnet.core.losses import CrossEntropy
-from glassnet.data.columns import Columns
-from glassnet.data.targets import Labels, read_labels, same_rows, target_columns
+from glassnet.data.columns import Columns, columns_of
+from glassnet.data.targets import Labels, read_labels
 from glassnet.models.model import Model
 
 
@@ -33,15 +34,16 @@ class Classifier(Model[Labels]):
     def score(self, x: Any, y: Any) -> float:
         """Return the accuracy. A row of a class that training never saw counts as wrong."""
         predicted = self.network.classify(self.encode(x)).ravel()
-        labels = read_labels(target_columns(y))
-        same_rows(len(predicted), len(labels))
-        if isinstance(labels[0], str) not in {isinstance(label, str) for label in self.classes}:
-            raise self.fitted.targets.unknown(labels.tolist()[0])  # "1" for 1 would score 0.
-        return float(np.mean(predicted == self.fitted.targets.indices(labels)))
+        labels = read_labels(columns_of(y, "y").beside(x))
+        same_length(predicted, labels)
+        actual = self.fitted.targets.indices(labels)
+        if actual.max() < 0:  # Not one is known, as when "1" is given for 1.
+            raise self.fitted.targets.unknown(labels.tolist()[0])
+        return float(np.mean(predicted == actual))
 
     def encode_targets(self, y: Any) -> Array:
         """Turn labels into one-hot rows or, for two classes, into a column of 0 and 1."""
-        return self.fitted.targets.encode(read_labels(target_columns(y)))
+        return self.fitted.targets.encode(read_labels(columns_of(y, "y")))
 
     @property
     def classes(self) -> NDArray[Any]:

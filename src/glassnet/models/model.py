@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from inspect import signature
 from typing import Any, Generic, Self, TypeVar
 
 from glassnet.core.arrays import Array, Indices
-from glassnet.core.checks.values import describe
+from glassnet.core.checks.values import describe, same_length
 from glassnet.core.history import History
 from glassnet.core.layers import Layer
 from glassnet.core.losses import Loss
@@ -18,10 +18,10 @@ from glassnet.core.schedules import CosineDecay
 from glassnet.core.seeds import Seed
 from glassnet.core.training import Trainer
 from glassnet.data import column_checks as check
-from glassnet.data.cells import Cells, read_cells
+from glassnet.data.cells import Cells, read_table
 from glassnet.data.columns import Columns, columns_of
 from glassnet.data.encoding import Encoding
-from glassnet.data.targets import Amounts, Labels, target_columns
+from glassnet.data.targets import Amounts, Labels
 from glassnet.models import recipe
 from glassnet.models.summary import summary
 
@@ -101,13 +101,14 @@ class Model(Generic[Targets]):
     def fit(self, x: Any, y: Any) -> Self:
         """Learn from these rows, starting afresh. If that fails, an earlier fit stays whole."""
         self._check_settings()
-        columns = columns_of(x)
-        targets, encoded_y, classes = self._fit_targets(target_columns(y, columns))
-        inputs, encoded_x = self._fit_inputs(columns, classes)
+        x_columns, y_columns = columns_of(x), columns_of(y, "y").beside(x)
+        same_length(x_columns.cells[0], y_columns.cells[0])
+        targets, encoded_y, classes = self._fit_targets(y_columns)
+        inputs, encoded_x = self._fit_inputs(x_columns, classes)
 
         rows, width = encoded_x.shape
-        plan = recipe.choose(self.settings, rows, width, self._validation_share(rows))
         outputs = encoded_y.shape[1]
+        plan = recipe.choose(self.settings, rows, width, outputs, self._validation_share(rows))
         net = Sequential(*plan.layers(width, outputs), *self._ending(outputs), seed=self.seed)
         adam = Adam(CosineDecay(plan.learning_rate, plan.epochs))
         trainer = Trainer(net, self.loss, adam, plan.batch_size, plan.weight_decay, self.seed)
@@ -214,9 +215,7 @@ class Model(Generic[Targets]):
     def _fit_inputs(self, columns: Columns, classes: Indices | None) -> tuple[Encoding, Array]:
         """Return x's encoding, and the encoded x."""
         text, keep = columns.find(self.text, "text"), columns.find(self.keep, "keep")
-        advice = "Correct it or, if the column holds categories, give the model text=[{name!r}]."
-        columns = replace(columns, text=columns.text | text)
-        cells = read_cells(columns, columns.text, advice, guess=True)
+        cells = read_table(columns, text)
         check.none_empty(cells)
         check.no_names(cells, keep)
         check.no_row_numbers(cells, keep, classes)

@@ -39,7 +39,9 @@ class Recipe:
         return layers[:-1]
 
 
-def choose(settings: dict[str, Any], rows: int, inputs: int, validation: float) -> Recipe:
+def choose(
+    settings: dict[str, Any], rows: int, inputs: int, outputs: int, validation: float
+) -> Recipe:
     """Fill in the settings that are None. `validation` is the model's own choice of share."""
     given = checked(settings)
     validation = given.get("validation", validation)
@@ -48,14 +50,26 @@ def choose(settings: dict[str, Any], rows: int, inputs: int, validation: float) 
     # Equal batches, since a last one of a few rows would make a wild step.
     batches = math.ceil(rows / given.get("batch_size", min(max(64, rows // 100), 256)))
     chosen = {
-        "hidden": (64, 32),
+        # Two layers bend more easily than one, and neither should squeeze the outputs.
+        "hidden": (max(64, 2 * outputs), max(32, 2 * outputs)),
         "epochs": max(20, UPDATES // batches),
         "batch_size": math.ceil(rows / batches),
+        # Adam moves every weight by about the rate, and a unit feels the sum of those moves.
         "learning_rate": 0.02 * min(1, math.sqrt(16 / inputs)),
-        "weight_decay": min(min(inputs / 4, 10) / rows, 0.02),
+        "weight_decay": _weight_decay(rows, inputs, outputs),
         "validation": validation,
     }
     return Recipe(**(chosen | given))
+
+
+def _weight_decay(rows: int, inputs: int, outputs: int) -> float:
+    """Decay is a doubt about large weights, which each row of evidence wears down.
+
+    More inputs give more ways to fit noise, so they raise it. More outputs need larger weights
+    to tell them apart, so they lower it. The bounds let a handful of rows still be learned.
+    """
+    doubt = min(inputs / 4, 10) / math.sqrt(outputs)
+    return min(doubt / max(rows, 50), 0.05 / outputs)
 
 
 def checked(settings: dict[str, Any]) -> dict[str, Any]:

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from glassnet.core.arrays import Array
+from glassnet.core.checks.values import same_length
 from glassnet.core.layers import Layer
 from glassnet.core.losses import Quadratic
 from glassnet.data.columns import Columns
 from glassnet.data.encoding import Encoding, moments
-from glassnet.data.targets import Amounts, read_amounts, same_rows
+from glassnet.data.targets import Amounts, read_amounts
 from glassnet.models.model import Model
 
 
@@ -30,9 +31,9 @@ class Regressor(Model[Amounts]):
         1 is perfect, and 0 is as good as always guessing the mean. A target that never
         varies scores 1 if it is hit exactly, and otherwise 0.
         """
-        actual = self.fitted.targets.read(y).values
+        actual = self.fitted.targets.read(y, x).values
         predicted = np.reshape(self.predict(x), (-1, actual.shape[1]))
-        same_rows(len(predicted), len(actual))
+        same_length(predicted, actual)
         if len(actual) == 1:
             raise ValueError("R-squared needs at least 2 rows, to see how much y varies, not 1.")
         scores = [

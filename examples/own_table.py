@@ -1,0 +1,95 @@
+"""From a CSV file to a test score and a saved model.
+
+    python examples/own_table.py penguins.csv --target species --drop id --missing fill
+
+With no file, it runs on a made-up table of loan applications.
+"""
+
+import argparse
+import re
+import sys
+import warnings
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+import glassnet as gn
+
+
+def made_up_loans(n=1000):
+    rng = np.random.default_rng(0)
+    income = rng.lognormal(10.7, 0.4, n).round(-2)
+    amount = rng.lognormal(9.5, 0.6, n).round(-2)
+    job = rng.choice(["employed", "freelance", "student"], n, p=[0.6, 0.3, 0.1])
+    risk = np.log(amount / income) + 0.6 * (job != "employed") + rng.normal(0, 0.3, n)
+    x = gn.Table({"income": income, "amount": amount, "job": job})
+    return x, np.where(risk < -0.9, "approved", "refused")
+
+
+def holds_labels(y):
+    """Text is labels, and so are a few whole numbers that each come up again and again."""
+    if y.dtype.kind in "OU":
+        return True
+    values = np.unique(y[~np.isnan(y)])
+    return np.all(values % 1 == 0) and len(values) <= min(20, max(2, len(y) / 3))
+
+
+def main(args):
+    if args.file is None:
+        print("No file was given, so this is a made-up table of loan applications.\n")
+        x, y = made_up_loans()
+    else:
+        reading = {name: getattr(args, name) for name in ("drop", "text", "encoding", "decimal")}
+        x, y = gn.read_csv(args.file, target=args.target, **reading)
+    (x_train, y_train), (x_test, y_test) = gn.split(x, y, test=0.2, seed=0)
+
+    classify = args.task == "classify" if args.task else holds_labels(y)
+    kind = gn.Classifier if classify else gn.Regressor
+    model = kind(missing=args.missing, keep=tuple(args.keep), seed=0).fit(x_train, y_train)
+    score = model.score(x_test, y_test)
+
+    print(f"{model}\n\nOn {len(y_test):,} test rows that training never saw:")
+    if classify:
+        guess = Counter(y_train.tolist()).most_common(1)[0][0]
+        print(f"  accuracy {score:.1%}")
+        print(f"  baseline {np.mean(y_test == guess):.1%}, by always guessing {guess!r}")
+    else:
+        guess, errors = y_train.mean(), model.predict(x_test) - y_test
+        print(f"  off by {np.abs(errors).mean():,.6g} on average (R-squared {score:.3f})")
+        print(f"  baseline {np.abs(guess - y_test).mean():,.6g}, by always guessing {guess:,.6g}")
+
+    path = f"{Path(args.file or 'loans').stem}-model.npz"  # Never the input's own name.
+    gn.save(model, path)
+    print(f"\nSaved the model. To use it: gn.load({path!r}).predict(rows)")
+
+
+def column(text):
+    """A column's name, or its position: 0 is the first and -1 the last."""
+    return int(text) if re.fullmatch(r"-?\d{1,3}", text) else text
+
+
+parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+parser.add_argument("file", nargs="?", help="a CSV file")
+parser.add_argument(
+    "--target", type=column, metavar="COLUMN", help="what to predict: name or position"
+)
+parser.add_argument("--task", choices=["classify", "regress"], help="if the guess is wrong")
+parser.add_argument("--missing", choices=["error", "fill"], default="error", help="for gaps")
+columns = {"nargs": "+", "action": "extend", "default": [], "metavar": "COLUMN"}
+parser.add_argument("--drop", type=column, help="columns to leave out", **columns)
+parser.add_argument("--keep", help="columns to use although they look like ids", **columns)
+parser.add_argument("--text", type=column, help="columns of numbers that are categories", **columns)
+parser.add_argument("--encoding", default="utf-8-sig", help="if the file is not UTF-8")
+parser.add_argument("--decimal", choices=[".", ","], help="the file's decimal mark")
+
+if __name__ == "__main__":
+    args = parser.parse_args()
+    if (args.file is None) != (args.target is None):
+        parser.error("give both a file and --target COLUMN, or neither")
+    sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack a label's letters.
+    warnings.formatwarning = lambda message, *_: f"Note: {message}\n"
+    try:
+        main(args)
+    except (OSError, ValueError) as error:
+        sys.exit(f"{error}\n(Here drop=['id'] is written --drop id, and so on: see --help.)")
