@@ -53,7 +53,8 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
-NOT_QUITE = re.compile(r"[-+]?(inf|infinity|∞|[01]{1,3}(_[01]{3})+)", re.IGNORECASE)
+# Meant as numbers, so they count against calling their column text: inf, 1_000, 1O.5.
+NOT_QUITE = re.compile(r"(?i)[-+]?(inf|infinity|∞|[01]{1,3}(_[01]{3})+|[01Ol]+[.,][01Ol]+)")
 
 
 def is_number(cell: str) -> bool:
@@ -189,8 +190,8 @@ class Column:
             if kind or as_numbers >= as_words:
                 self.refuse(
                     lambda cell: cell.translate(SHAPE) in words,
-                    "where a finite number was expected. Correct it, list it in missing=[...] if "
-                    f"it marks a gap, leave out its line with skip=[...], or {self._or_text}",
+                    "where a finite number was expected. Correct it, or list it in missing=[...] "
+                    f"or its line in skip=[...]. Otherwise {self._or_text}",
                 )
 
     def _check_na_is_a_gap(self) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glassnet.core.arrays import Indices
+from glassnet.core.checks.values import describe
 from glassnet.data.csv_cells import JOINT, NO_NUMBER, is_number
 from glassnet.data.csv_header import has_header, number_columns
 
@@ -45,10 +46,16 @@ def find_grid(
     width = _usual_width([cells for _, cells in sample])
     if width > MOST_COLUMNS:
         raise ValueError(f"there are {width:,} columns, and the limit is {MOST_COLUMNS:,}.")
+    top = sample[0][1][0]
+    if width == 1 and not is_number(top) and all(delimiter in cells[0] for _, cells in sample):
+        raise ValueError(
+            f"each line is one quoted cell, such as {describe(top)}. Cut the sheet "
+            'into columns ("Text to Columns"), and save it again.'
+        )
     even = [cells for _, cells in sample if len(cells) == width]
     body = even[len(even) // 2 :]
     used = [i for i, cells in enumerate(zip(*body, strict=True)) if any(cells)]
-    start = _first_row(sample, used, number_columns(body))
+    start = _named_row(sample, _first_row(sample, used, number_columns(body)), is_name)
     titles, (line, first), rest = sample[:start], sample[start], sample[start + 1 :]
 
     if len(first) <= used[-1]:
@@ -101,9 +108,9 @@ def _find_delimiter(lines: list[str]) -> str:
         width = _usual_width(rows) if rows else 0
         if width > 1:
             even = [cells for cells in rows if len(cells) == width]
-            cells = [cell.strip() for row in even[-10:] for cell in row[:100]]
+            cells = [cell.strip() for row in (even[1:] or even)[-10:] for cell in row[:100]]
             numbers = [cell for cell in cells if cell[-1:].isdigit() and is_number(cell)]
-            if delimiter != " " or 2 * len(numbers) >= sum(map(bool, cells)):  # Else: prose.
+            if delimiter != " " or 3 * len(numbers) >= sum(map(bool, cells)):  # Else: prose.
                 scores[delimiter] = (sum(map(len, numbers)), len(even))
     return max(scores, key=scores.__getitem__, default=",")
 
@@ -151,13 +158,23 @@ def _first_row(sample: list[Row], used: list[int], numeric: list[int]) -> int:
     return len(sample) - 1
 
 
+def _named_row(sample: list[Row], start: int, is_name: Callable[[str], bool]) -> int:
+    """Move down to the row that has a name the user asked for, if only words are in between."""
+    for index, (_, cells) in enumerate(sample[start : start + 5], start):
+        if any(map(is_name, cells)):
+            return index
+        if any(map(is_number, cells)):
+            break
+    return start
+
+
 def _without_notes(rows: Iterable[Row], width: int) -> Iterator[Row]:
     """Leave out remarks at the end, such as "Source: ...", if a blank line sets them apart."""
     notes: list[Row] = []
-    last = None
+    last, is_spaced = 0, True  # If blank lines part all rows, one more sets nothing apart.
     for row in rows:
         line, cells = row
-        if width > 1 and last and (notes or line > last + 1):
+        if width > 1 and not is_spaced and line > last + 1:
             filled = [cell.strip() for cell in cells if cell.strip()]
             if len(filled) == 1 and " " in filled[0] and not is_number(filled[0]):
                 notes.append(row)
@@ -165,7 +182,7 @@ def _without_notes(rows: Iterable[Row], width: int) -> Iterator[Row]:
             yield from notes
             notes = []
         yield row
-        last = line
+        last, is_spaced = line, is_spaced and not (last and line == last + 1)
 
 
 def _columns(
