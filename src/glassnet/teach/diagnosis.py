@@ -1,0 +1,67 @@
+"""`diagnose`: why a network does not learn, in plain words."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from glassnet.core.checks import training as check
+from glassnet.core.checks.values import instance
+from glassnet.core.history import History
+from glassnet.core.losses import Loss
+from glassnet.core.passes import forward
+from glassnet.models.subject import open_up
+from glassnet.teach.sampling import sample
+from glassnet.teach.symptoms import curves, data, units
+from glassnet.teach.symptoms.case import Case
+from glassnet.teach.symptoms.findings import Diagnosis, root_causes
+
+MOST_ROWS = 2000
+"""Enough to measure a share to within about 2%."""
+
+SYMPTOMS = (
+    data.unscaled_inputs,
+    data.unscaled_targets,
+    data.guessing,
+    units.identical_units,
+    units.no_non_linearity,
+    units.dead_units,
+    units.saturated_units,
+    units.uneven_gradients,
+    curves.rate_too_large,
+    curves.rate_too_small,
+    curves.overfitting,
+)
+
+
+@np.errstate(all="ignore")  # An overflow is found from the values, and is a finding.
+def diagnose(
+    net: Any, x: Any, y: Any = None, history: History | None = None, loss: Loss | None = None
+) -> Diagnosis:
+    """Return what is wrong with a network and its training, each with evidence and a cure.
+
+    The result is empty, and so false, for a healthy run. Nothing is changed.
+
+    Args:
+        net: A network, or a fitted model, which brings its own history and loss.
+        x: The training rows: raw ones for a model.
+        y: Their targets. They show how well the network does, and so which symptoms matter.
+        history: What `fit` returned. Learning rates and overfitting are judged from it.
+        loss: The loss in that history, if it is neither `Quadratic` nor `CrossEntropy`.
+    """
+    if isinstance(y, History):
+        raise TypeError("The third argument is the targets. Pass a history as history=history.")
+    subject = open_up(net, x, y)
+    if subject.model is not None:
+        history = subject.model.history if history is None else history
+        loss = loss or subject.model.loss
+    if history is not None:
+        instance(history, History, "history", "what trainer.fit returns")
+    if loss is not None:
+        check.network_and_loss(subject.net, loss)
+
+    x, y, _ = sample(subject.net, subject.x, subject.y, MOST_ROWS)
+    records = forward(subject.net.layers, x.astype(subject.net.dtype))
+    case = Case(records, y, history or History(), loss, subject.input_names, subject.class_names)
+    return root_causes([finding for symptom in SYMPTOMS if (finding := symptom(case))])

@@ -1,0 +1,169 @@
+"""Symptoms inside the network: its units, and the gradient on its way back through them."""
+
+from __future__ import annotations
+
+import math
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glassnet.core.activations import Activation, ReLU, Sigmoid, Step, Tanh
+from glassnet.core.arrays import Array
+from glassnet.core.layers import Dropout
+from glassnet.core.passes import backward
+from glassnet.core.records import Record
+from glassnet.teach.checking.networks import Pull
+from glassnet.teach.symptoms.case import FAIR, POOR, SOLVED, Case
+from glassnet.teach.symptoms.findings import Finding, listed
+
+FEWEST_ROWS = 4
+"""On fewer rows, a unit may be off or flat by chance."""
+
+MANY, MOST = 0.5, 0.7
+"""The shares of a layer that must be dead or flat: MANY in a poor network, MOST in a better one."""
+
+HELD_DOWN = -1
+"""Ordinary training leaves an idle unit's bias near 0. One that is this low was put there."""
+
+FLAT = 0.05
+"""A unit is saturated where its slope is under this share of its steepest."""
+
+VANISHING, EXPLODING = 1e-3, 100
+"""Limits on δ in the first layer over δ in the last. Past them, no one rate suits both layers."""
+
+
+def identical_units(case: Case) -> Finding | None:
+    """Units with the same weights give the same output, get the same gradient, and stay equal."""
+    for index, layer in list(case.dense.items())[:-1]:
+        units = _largest_equal_group(np.vstack([layer.weights, layer.biases]))
+        every = len(units) == layer.outputs
+        # Weight decay can draw the spare units of a good network together.
+        if len(units) < 2 or (len(units) <= layer.outputs * MOST and case.skill >= FAIR):
+            continue
+        which = f"all {len(units)} units" if every else f"units {listed(list(map(str, units)))}"
+        evidence = (
+            f"In {case.name(index)} {which} are identical: they have the same weights and bias, "
+            "so together they do the work of one."
+        )
+        losses = case.history.loss
+        if len(losses) > 1 and math.isclose(losses[0], losses[-1], rel_tol=0.01):
+            evidence += f" The loss has not moved from {losses[0]:.3g} in {len(losses):,} epochs."
+        cure = "Start from random weights, as Dense does by default, and not from one number."
+        return Finding("identical units", evidence, cure)
+    return None
+
+
+def _largest_equal_group(units: Array) -> list[int]:
+    """Find equal columns by sorting them along a random direction, where they are neighbours."""
+    sizes = np.abs(units).max(axis=0)
+    order = np.argsort(np.random.default_rng(0).normal(size=len(units)) @ units)
+    if sizes.max() > 0:  # Weight decay leaves spare units at 0, and that is no fault.
+        order = order[sizes[order] > 1e-6 * sizes.max()]
+    gaps = np.abs(np.diff(units[:, order], axis=1)).max(axis=0)
+    rounding = 10 * np.finfo(units.dtype).eps * sizes[order][1:]
+    groups = np.split(order, np.flatnonzero(gaps > rounding) + 1)
+    return sorted(max(groups, key=len).tolist())
+
+
+def no_non_linearity(case: Case) -> Finding | None:
+    """(x W₁ + b₁) W₂ + b₂ is x W + b again, with W = W₁ W₂."""
+    for first, second in pairwise(case.dense):
+        if all(_is_linear(record) for record in case.records[first + 1 : second]):
+            return Finding(
+                "no non-linearity",
+                f"Nothing non-linear stands between {case.name(first)} and {case.name(second)} "
+                "so the two can do no more than one Dense layer.",
+                "Put an activation between them, such as gn.Tanh() or gn.ReLU().",
+            )
+    return None
+
+
+def _is_linear(record: Record) -> bool:
+    if not isinstance(record.layer, Activation) or record.layer.parameter_names:
+        return isinstance(record.layer, Dropout)
+    z = np.outer(np.linspace(-9, 9, 7), np.linspace(1, 2, record.input.shape[1]))
+    return np.allclose(np.diff(record.layer.forward(z), 2, axis=0), 0)
+
+
+def dead_units(case: Case) -> Finding | None:
+    """A ReLU whose z is never above 0 gets no gradient, so it cannot come back."""
+    for index, record in case.hidden.items():
+        if not isinstance(record.layer, ReLU) or len(record.input) < FEWEST_ROWS:
+            continue
+        dead = np.all(record.input <= 0, axis=0)
+        count, width = int(dead.sum()), len(dead)
+        # Random weights alone leave up to half the units off, give or take √width / 2.
+        limit = max(width / 2 + 1.5 * math.sqrt(width), width * (0 if case.skill < POOR else MOST))
+        before = case.dense.get(index - 1)
+        held_down = before is not None and np.mean(dead & (before.biases <= HELD_DOWN)) >= MANY
+        if count == width or count > limit or held_down:
+            return Finding(
+                "dead units",
+                f"In {case.name(index)} {count} of the {width} units are dead: they give 0 for "
+                f"each of {len(record.input):,} rows, so no gradient reaches their weights.",
+                "Train a new network with a smaller learning rate and biases that start at 0, or "
+                "use gn.LeakyReLU(), which cannot die.",
+            )
+    return None
+
+
+def saturated_units(case: Case) -> Finding | None:
+    """On the flat ends of a sigmoid or tanh, f′(z) ≈ 0, and δ is multiplied by it."""
+    if case.skill >= SOLVED or len(case.outputs) < FEWEST_ROWS:
+        return None
+    cure = "Start from smaller weights and biases, as Dense does by default"
+    for index, record in case.hidden.items():
+        share = np.mean(_flat(record))
+        if share >= (MANY if case.skill < POOR or case.untrained else MOST):
+            evidence = (
+                f"In {case.name(index)} {share:.0%} of the values lie on the flat ends of the "
+                f"curve, where hardly any gradient passes. A typical |z| is "
+                f"{np.median(np.abs(record.input)):.3g}."
+            )
+            return Finding("saturated units", evidence, f"{cure}, or use gn.ReLU().")
+
+    # An output that is sure and right is fine. Exploding layers would be the deeper cause.
+    if case.y is not None and case.skill < POOR and not uneven_gradients(case):
+        stuck = _flat(case.records[-1]) & (np.abs(case.outputs - case.y) > 0.5)
+        if (share := np.mean(stuck.any(axis=1))) >= MANY / 2:
+            evidence = (
+                f"For {share:.0%} of the rows, {case.name(len(case.records) - 1)} gives an output "
+                "on the wrong flat end of its curve."
+            )
+            cure += ". After Sigmoid use gn.CrossEntropy(), whose gradient stays large there."
+            return Finding("saturated units", evidence, cure)
+    return None
+
+
+def _flat(record: Record) -> NDArray[np.bool_]:
+    if not isinstance(record.layer, Sigmoid | Tanh):
+        return np.zeros(record.output.shape, bool)
+    steepest = 0.25 if isinstance(record.layer, Sigmoid) else 1
+    return record.layer.derivative(record.input, record.output) < FLAT * steepest
+
+
+def uneven_gradients(case: Case) -> Finding | None:
+    """Each layer scales δ on its way back, and over many layers the factors multiply."""
+    cure = 'Use fewer layers, or gn.ReLU() with Dense(..., init="he"), which keeps the size steady.'
+    for index, record in enumerate(case.records):
+        if not np.isfinite(record.output).all():
+            evidence = f"The output of {case.name(index)} is not finite, so no gradient is."
+            return Finding("exploding gradients", evidence, cure)
+
+    if len(case.dense) < 2 or case.skill >= FAIR:
+        return None
+    first, last = min(case.dense), max(case.dense)
+    records = case.records[first : last + 1]
+    if any(isinstance(r.layer, Step) for r in records) or not case.dense[last].weights.any():
+        return None  # Step is for hand-set weights. A last layer of zeros moves at the first step.
+    # A random error shows what the layers do to any δ, and needs neither targets nor a loss.
+    backward(records, Pull(), np.random.default_rng(0).normal(size=records[-1].output.shape))
+    ratio = np.linalg.norm(records[0].delta) / np.linalg.norm(records[-1].delta)
+    if VANISHING <= ratio <= EXPLODING * (1 if case.skill < POOR else 10):
+        return None
+    evidence = f"In {case.name(first)} delta is {ratio:.2g} times its size in {case.name(last)}"
+    if ratio < VANISHING:
+        return Finding("vanishing gradients", f"{evidence} so the first layers hardly learn.", cure)
+    evidence += " so a step that suits the last layer wrecks the first."
+    return Finding("exploding gradients", evidence, f"Start from smaller weights. {cure}")
