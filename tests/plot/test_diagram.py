@@ -1,10 +1,12 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from drawing import assert_legible, mlp, node, two_three_one, words
 
 import glassnet as gn
 from glassnet.plot.diagram import Diagram
-from glassnet.plot.diagram_layout import written
+from glassnet.plot.diagram_layout import Content, best_layout, columns_of, written
 
 
 def said(texts):
@@ -90,3 +92,13 @@ def test_no_label_lies_on_another(widths, room, given):
     diagram = Diagram(net, *example, ax=room and gn.plot.panels(size=room)[1][0])
     assert room or len(diagram.weight_texts) == np.dot(widths[:-1], widths[1:])
     assert_legible(diagram.ax)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("example", [False, True])
+def test_every_small_network_gets_its_numbers_in_a_figure_of_its_own(example):
+    for widths in product(range(1, 9), repeat=3):
+        content = Content(columns_of(mlp(*widths), widths[0]), (["x₁"], []), 6, example)
+        if content.busiest <= 30:
+            layout = best_layout(content, content.wanted_room())
+            assert len(layout.weight_labels) == np.dot(widths[:-1], widths[1:]), widths

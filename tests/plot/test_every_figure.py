@@ -62,6 +62,7 @@ def test_a_figure_draws_on_the_given_panel_and_changes_nothing_else(name, monkey
         (lambda: plot.regression_fit(NET, X, Y, span=(1, 0)), ValueError, r"\(low, high\)"),
         (lambda: plot.weight_images(NET), ValueError, "not a square"),
         (lambda: plot.activations(gn.ReLU), TypeError, "parentheses"),
+        (lambda: plot.learning_curves(gn.Classifier()), ValueError, "not fitted"),
         (lambda: plot.learning_curves(NET), TypeError, "what fit returned"),
         (lambda: plot.learning_curves(gn.History()), ValueError, "no epochs"),
         (lambda: plot.learning_curves(HISTORY, "error"), ValueError, "score must be"),
@@ -82,17 +83,25 @@ def test_panels_are_a_flat_list_in_the_same_colours():
     assert [axes[0].plot([0])[0].get_color() for _ in plot.COLORS] == list(plot.COLORS)
 
 
+def test_panels_take_bars_with_names():
+    ax = plot.panels()[1][0]
+    ax.bar(["a", "b"], [1, 2])
+    assert [text.get_text() for text in ax.get_xticklabels()] == ["a", "b"]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PANELS)
-@pytest.mark.parametrize("size", ["tiny", "twelve classes", "large", "in a row of panels"])
+@pytest.mark.parametrize("size", ["tiny", "twelve classes", "large", "in a row", "plain axes"])
 def test_text_is_legible(name, size):
     net, x, y, ax = NET, X, Y, None
-    if size == "twelve classes":
+    if size == "plain axes":  # These have no layout engine.
+        ax = plt.subplots()[1]
+    if size in ("twelve classes", "plain axes"):
         net, (x, y) = mlp(2, 5, 12, output=gn.Softmax), gn.datasets.blobs(centers=12, seed=0)
     if size == "large":
         net = mlp(784, 256, 128, 10, activation=gn.ReLU, output=gn.Softmax)
         x, y = np.random.default_rng(0).random((3000, 784)), np.arange(3000) % 10
-    if size == "in a row of panels":
+    if size == "in a row":
         ax, beside = plot.panels(2)[1]
         PANELS[name](net, x, y, ax=beside)
     assert_legible(PANELS[name](net, x, y, ax=ax))

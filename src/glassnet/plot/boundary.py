@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from glassnet.core.checks.networks import classifiable
 from glassnet.core.network import Sequential
 from glassnet.plot import style
-from glassnet.plot.classes import STEPS, Points, Regions
+from glassnet.plot.classes import STEPS, Points, Regions, figure_size
 from glassnet.plot.grid import Column, Slice
 from glassnet.plot.limits import HEADROOM, around
 from glassnet.plot.rows import Rows
@@ -54,7 +54,7 @@ class Boundary:
         self.ranges = around(plane.values[:, 0]), around(plane.values[:, 1], HEADROOM)
         self.grid = plane.inputs(self.ranges, STEPS)
 
-        self.ax = style.panel(ax)
+        self.ax = style.panel(ax, figure_size(names))
         self.regions = Regions(self.ax)
         sample, sampled = rows.sample()
         points = Points(self.ax, None if classes is None else classes[sample], names, len(sample))

@@ -36,8 +36,9 @@ class Points:
         ]
         self.artists: list[Artist] = [*self.markers]
         self.note = ""
-        if len(names) > MOST_IN_LEGEND:
-            self.note = f"{len(names):,} classes are too many for a legend."
+        room = style.inches(ax)
+        if len(names) > MOST_IN_LEGEND or style.side_legend(names, *room)[1] > 0.7 * room[0]:
+            self.note = f"There is no room for a legend of {len(names):,} classes."
         else:
             keys = [
                 Line2D([], [], ls="", ms=7, marker=style.marker(i), color=style.color(i))
@@ -86,6 +87,11 @@ class Regions:
             contour.remove()
         self.border.set_paths(paths)
         self.ax.set(xlim=across, ylim=up)
+
+
+def figure_size(names: list[str]) -> tuple[float, float]:
+    """Return a size for a new figure, with the extra width that these classes' legend needs."""
+    return 5.6 + (style.side_legend(names, 4.3, 3.4)[1] if len(names) <= MOST_IN_LEGEND else 0), 4.5
 
 
 def look(index: int) -> dict[str, Any]:

@@ -11,7 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from glassnet.core.checks.values import describe
-from glassnet.core.history import History
+from glassnet.core.history import Epoch, History
+from glassnet.core.training import Trainer
+from glassnet.models.model import Model
 from glassnet.plot import style
 from glassnet.plot.limits import HEADROOM, around
 
@@ -29,18 +31,19 @@ def learning_curves(
     """
     if score not in SCORES:
         raise ValueError(f"score must be one of {SCORES}, but it is {describe(score)}.")
-    named = history if isinstance(history, Mapping) else {"training": history}
-    runs = {
-        str(name): [checked(run, score) for run in (runs if isinstance(runs, list) else [runs])]
-        for name, runs in named.items()
-    }
+    if not isinstance(history, Mapping | list | tuple):
+        history = checked(history, score)
+        curves = Curves(history, score, log=log, ax=ax)
+        if score == "loss" and history.best:
+            curves.mark(history.best)
+        return curves.ax
+
+    runs = {}
+    for name, given in history.items() if isinstance(history, Mapping) else [("runs", history)]:
+        group = given if isinstance(given, list | tuple) else [given]
+        runs[str(name)] = [checked(run, score) for run in group]
     if not runs or not all(runs.values()):
         raise ValueError("history holds no runs. Give at least one History for each name.")
-    if not isinstance(history, Mapping | list):
-        curves = Curves(runs["training"][0], score, log=log, ax=ax)
-        if score == "loss" and (best := runs["training"][0].best):
-            curves.mark(best.number, best.validation_loss or 0.0)
-        return curves.ax
     return compare(runs, score, log, style.panel(ax))
 
 
@@ -84,10 +87,11 @@ class Curves:
             spare = 0.3 * (high - low) if self.ax.get_yscale() == "log" else 0
             self.ax.set_ylim(*scale.inverted().transform(np.array([low - spare, high])))
 
-    def mark(self, epoch: int, loss: float) -> None:
+    def mark(self, best: Epoch) -> None:
         """Ring the lowest validation loss."""
-        self.ax.plot(epoch, loss, "o", ms=9, mfc="none", mec=style.INK, mew=1.5, clip_on=False)
-        style.note(self.ax, f"Ringed: the lowest validation loss, {loss:.3g} at epoch {epoch:,}.")
+        at, loss = best.number, best.validation_loss or 0.0
+        self.ax.plot(at, loss, "o", ms=9, mfc="none", mec=style.INK, mew=1.5)
+        style.note(self.ax, f"Ringed: the lowest validation loss, {loss:.3g} at epoch {at:,}.")
 
     def _trace(self, history: History) -> None:
         epochs = [epoch.number for epoch in history.epochs]
@@ -153,7 +157,7 @@ def scores(history: History, score: str) -> tuple[list[float], list[float]]:
 
 def checked(run: Any, score: str) -> History:
     """Return the History that `run` is or has."""
-    history = getattr(run, "history", run)
+    history = run.history if isinstance(run, Trainer | Model) else run
     if not isinstance(history, History):
         raise TypeError(
             f"history must be what fit returned, a trainer or a fitted model, but it is "

@@ -81,8 +81,7 @@ class Diagram:
         self.ax = style.panel(ax, (width + 0.1, height + 1.3))
         if ax is not None:
             width, height = style.inches(ax)
-            if self.ax.figure.get_figure(root=True).get_layout_engine():  # type: ignore[union-attr]
-                height *= 0.84  # It will take the room for the titles and notes from the panel.
+            height *= 0.84  # The titles and notes will take the rest.
         self.layout = best_layout(content, (width, height))
         self._draw(left, right)
         self._name(subject.net, numbers)
@@ -99,7 +98,7 @@ class Diagram:
             biases.append(parameters["biases"][column.units])
             if column.joined:
                 weights.append(parameters["weights"][np.ix_(before.units, column.units)].ravel())
-        w, b = np.concatenate(weights), np.concatenate(biases)
+        w, b = check.floats(np.concatenate(weights), "A weight matrix"), np.concatenate(biases)
         largest = np.nanmax(np.abs([*w, *b, 1e-300]))
 
         size = np.abs(w) / largest
@@ -210,7 +209,7 @@ class Diagram:
             notes.append("There is no room for the weights' numbers.")
         title = f"{sum(p.size for layer in net for p in layer.parameters.values()):,} parameters"
         if self.example:
-            title = "Forward pass: each unit's a"
+            title = "Forward pass: each unit's output"
         if self.loss:
             title = "Backward pass: each unit's δ"
             notes.append(f"{type(self.loss).__name__} loss.")

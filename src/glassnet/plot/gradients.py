@@ -43,8 +43,8 @@ def gradient_sizes(
     ax.set_yscale("log")
     everything = np.concatenate(sizes)
     powers = np.log10(everything[everything > 0]) if everything.any() else np.zeros(1)
-    # Always show a power of ten on either side, so that small differences look small.
-    low, high = around([np.floor(powers.min()), np.ceil(powers.max())], HEADROOM)
+    # Show whole powers of ten, so that small differences look small.
+    low, high = around([np.floor(powers.min()), np.floor(powers.max()) + 1], HEADROOM)
     lines = []
     for index, size in enumerate(sizes):
         layers = np.arange(1, len(size) + 1)
@@ -57,6 +57,8 @@ def gradient_sizes(
     ax.set(xlim=(0.5, max(map(len, sizes)) + 0.5), ylim=(10**low, 10**high))
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     ax.grid(axis="y", color=style.FAINT, linewidth=0.6)
+    if not everything.any():
+        ax.tick_params(which="both", left=False, labelleft=False)
     if isinstance(net, Mapping):
         style.legend(ax, lines, [str(name) for name in nets])
     across = "Dense layer, from input to output"

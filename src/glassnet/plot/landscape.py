@@ -17,7 +17,7 @@ from matplotlib.ticker import StrMethodFormatter
 from glassnet.core.arrays import Array
 from glassnet.core.checks import training
 from glassnet.core.checks import values as check
-from glassnet.core.evaluation import Scorer
+from glassnet.core.evaluation import Scorer, evaluate
 from glassnet.core.layers import Dense
 from glassnet.core.losses import Loss
 from glassnet.core.network import Sequential
@@ -30,7 +30,7 @@ from glassnet.plot.space import principal_directions
 
 MOST_STEPS = 201
 WORK = 2e10
-"""Rows are sampled to keep rows × parameters × grid points near this, which takes seconds."""
+"""Rows are sampled to keep the multiplications near this many, which takes a second or two."""
 
 
 def loss_landscape(
@@ -60,6 +60,7 @@ def loss_landscape(
     check.number(steps, "steps", most=MOST_STEPS)
     if not training.learning_layers(rows.net):
         raise ValueError("The network has no parameters, so its loss has no landscape.")
+    evaluate(rows.net, loss, x[:1], y[:1])  # If a weight is not finite, this names its layer.
     centre = flat_weights(rows.net)
     moves = None if path is None else moves_from(centre, path)
 
@@ -82,7 +83,8 @@ def loss_landscape(
         margin = 0.25 * reach * (high - low).max()
         low, high = low - margin, high + margin
     alphas, betas = np.linspace(low, high, steps).T
-    sample, sampled = rows.sample(int(np.clip(WORK / centre.size / steps**2, 200, MOST_POINTS)))
+    cost = centre.size + 50 * sum(rows.net.widths(x.shape[1]))  # A tanh costs dozens of products.
+    sample, sampled = rows.sample(int(np.clip(WORK / cost / steps**2, 200, MOST_POINTS)))
     losses = losses_on(plane, alphas, betas, rows.net, loss, x[sample], y[sample])
 
     ax = style.panel(ax, (6.2, 4.9))

@@ -14,7 +14,7 @@ from glassnet.core.arrays import Array
 from glassnet.core.layers import Dense, Layer
 from glassnet.core.network import Sequential
 from glassnet.plot import style
-from glassnet.plot.classes import STEPS, Points, Regions, dot_size
+from glassnet.plot.classes import STEPS, Points, Regions, dot_size, figure_size
 from glassnet.plot.grid import grid
 from glassnet.plot.limits import HEADROOM, Range, around, follow
 from glassnet.plot.rows import Rows
@@ -61,7 +61,7 @@ class HiddenSpace:
         self.faces_output = rows.has_classes and rows.outputs <= 3 and is_linear_rule(rest)
         self.plane: Array = np.eye(self.stage.width, 2)
 
-        self.ax = style.panel(ax)
+        self.ax = style.panel(ax, figure_size(names))
         shaded = self.faces_output or (rows.has_classes and self.stage.width <= 2)
         self.regions = Regions(self.ax) if shaded else None
         self.artists: list[Artist] = [*self.regions.artists] if self.regions else []

@@ -18,7 +18,7 @@ from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import AutoLocator, MaxNLocator
 
 from glassnet.core.checks import values as check
 
@@ -73,8 +73,6 @@ def panel(ax: Axes | None, size: tuple[float, float] = (5.6, 4.4)) -> Axes:
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(GREY)
     ax.tick_params(which="both", color=GREY, labelsize=SMALL_SIZE)
-    if ax.get_xscale() == "linear":
-        ax.xaxis.set_major_locator(RoomyTicks())
     ax.xaxis.label.set_fontsize(LABEL_SIZE)
     ax.yaxis.label.set_fontsize(LABEL_SIZE)
     return ax
@@ -102,11 +100,26 @@ def inches(ax: Axes) -> tuple[float, float]:
     return box.width / ax.figure.dpi, box.height / ax.figure.dpi
 
 
+def make_room(ax: Axes, below: float = 0, right: float = 0) -> None:
+    """Give up some inches of a panel's cell, if the figure has no layout engine to see to that."""
+    figure, spec = ax.get_figure(root=True), ax.get_subplotspec()
+    if figure is None or spec is None or figure.get_layout_engine():
+        return
+    cell, box = spec.get_position(ax.figure), ax.get_position(original=True)  # type: ignore[arg-type]
+    width, height = (side / figure.dpi for side in ax.figure.bbox.size)
+    box.x1 = min(box.x1, cell.x1 - min(right / width, 0.7 * cell.width))
+    box.y0 = max(box.y0, cell.y0 + min(below / height, 0.5 * cell.height))
+    ax.set_position(box)
+    ax.set_in_layout(True)  # So that a later tight_layout still moves it.
+
+
 def label(ax: Axes, title: str, x: str = "", y: str = "", notes: Sequence[str] = ()) -> None:
     """Name a panel and its axes. Notes go underneath, and say what was sampled or left out."""
     ax.set_title(title, fontsize=TITLE_SIZE, parse_math=False)
     ax.set_xlabel(shorten(x, 44), parse_math=False)
     ax.set_ylabel(shorten(y, 44), parse_math=False)
+    if isinstance(ax.xaxis.get_major_locator(), AutoLocator):
+        ax.xaxis.set_major_locator(RoomyTicks())
     note(ax, *notes)
 
 
@@ -114,6 +127,7 @@ def note(ax: Axes, *sentences: str) -> None:
     """Write in small grey letters under a panel."""
     if text := " ".join(filter(None, sentences)):
         lines = textwrap.wrap(text, max(24, int(14.5 * inches(ax)[0])))
+        make_room(ax, below=0.1 + 0.17 * len(lines))
         ax.annotate(
             "\n".join(lines),
             (0.5, 0),
@@ -135,15 +149,17 @@ def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str]) -> Legend:
     Panels keep their top free for it: see `limits.HEADROOM`.
     """
     names = [shorten(name) for name in names]
-    in_a_row = sum(len(name) + 5 for name in names) < 12.5 * inches(ax)[0]
+    columns, width = side_legend(names, *inches(ax))
+    make_room(ax, right=width)
     box = ax.legend(
         handles,
         names,
-        loc="upper center" if in_a_row else "upper left",
-        bbox_to_anchor=(0.5, 1) if in_a_row else (1.02, 1),
-        ncols=len(names) if in_a_row else math.ceil(len(names) / max(4, int(4 * inches(ax)[1]))),
+        loc="upper left" if columns else "upper center",
+        bbox_to_anchor=(1.02, 1) if columns else (0.5, 1),
+        ncols=columns or len(names),
         fontsize=SMALL_SIZE,
         edgecolor="none",
+        framealpha=1,
         borderaxespad=0.2,
         borderpad=0.25,
         columnspacing=1.0,
@@ -156,8 +172,18 @@ def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str]) -> Legend:
     return box
 
 
+def side_legend(names: Sequence[str], width: float, height: float) -> tuple[int, float]:
+    """Return the columns and the inches that a legend takes beside a panel: none if a row fits."""
+    letters = [len(shorten(name)) + 5 for name in names]
+    if sum(letters) < 12.5 * width:
+        return 0, 0
+    columns = math.ceil(len(names) / max(4, int(4.5 * height)))
+    return columns, columns * max(letters) / 12.5
+
+
 def color_bar(ax: Axes, colored: ScalarMappable, name: str) -> Colorbar:
     """Put a named colour scale beside a panel. Clearing the panel clears it too."""
+    make_room(ax, right=0.7)
     bar = ax.figure.colorbar(colored, cax=ax.inset_axes((1.03, 0, 0.04, 1)))
     bar.set_label(shorten(name, 44), fontsize=LABEL_SIZE, parse_math=False)
     bar.ax.tick_params(labelsize=SMALL_SIZE)

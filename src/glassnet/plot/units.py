@@ -53,6 +53,7 @@ def hidden_units(
     figure.set_size_inches(*np.maximum(figure.get_size_inches() + 1, (5.5, 3.6)))
     for unit, ax in enumerate(axes):
         ax.set_title(style.symbol("h", unit), fontsize=style.LABEL_SIZE, pad=3)
+        ax.xaxis.set_major_locator(style.RoomyTicks())
         ax.locator_params("y", nbins=3)
         ax.tick_params(labelbottom=unit + across >= count, labelleft=unit % across == 0)
         if unit + across >= count:

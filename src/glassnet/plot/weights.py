@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import zip_longest
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -37,7 +38,7 @@ def weight_images(
     columns = min(count, math.ceil(math.sqrt(1.5 * count * height / width)))
     rows, gap = math.ceil(count / columns), max(1, min(height, width) // 12)
     sheet = np.full((rows * (height + gap) - gap, columns * (width + gap) - gap), np.nan)
-    for unit, image in enumerate(images):
+    for unit, image in zip_longest(range(rows * columns), images, fillvalue=0):
         top, left = unit // columns * (height + gap), unit % columns * (width + gap)
         sheet[top : top + height, left : left + width] = image
 
