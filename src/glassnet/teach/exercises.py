@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from numbers import Integral
@@ -54,7 +55,7 @@ def exercise(
     check.instance(loss, Loss, "loss", "gn.Quadratic() or gn.CrossEntropy()")
     if not (acts_as(loss, Quadratic) or acts_as(loss, CrossEntropy)):
         raise ValueError(
-            f"A sheet must state its loss, and can state Quadratic() or CrossEntropy(), not {loss!r}."
+            f"loss is {loss!r}, but a sheet can only state Quadratic() or CrossEntropy()."
         )
     problem = draw(_sizes(sizes), hidden, last, loss, generator(seed, "exercise"))
     title = f"Exercise {seed}" if isinstance(seed, Integral) else "Exercise"
@@ -187,7 +188,7 @@ def _hint(answer: Array, exact: Array, off: Array) -> str:
     place = tuple(np.argwhere(off)[0])
     indices = [str(i + 1) for i, length in zip(place, answer.shape, strict=True) if length > 1]
     where = f" at [{','.join(indices)}]" if indices else ""
-    if np.allclose(answer[off], -exact[off], rtol=0.02, atol=0.005):
+    if math.isclose(answer[place], -exact[place], rel_tol=0.02, abs_tol=0.001):
         return f"your {answer[place]:g}{where} has the wrong sign."
     return f"look again at your {answer[place]:g}{where}."
 

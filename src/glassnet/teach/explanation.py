@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from glassnet.core.activations import Sigmoid, Softmax
+from glassnet.core.arrays import Array
 from glassnet.core.backprop import backprop
 from glassnet.core.checks import training as check
-from glassnet.core.checks.networks import inputs
-from glassnet.core.checks.values import whole_number
+from glassnet.core.checks.networks import inputs, not_finite
+from glassnet.core.checks.values import all_finite, whole_number
 from glassnet.core.evaluation import evaluate
 from glassnet.core.losses import CrossEntropy, Loss, Quadratic
 from glassnet.core.network import Sequential
@@ -61,8 +62,7 @@ def explain(
 
     if y is None:
         rows, targets = inputs(subject.x, network.inputs, network.dtype)[0], None
-        network(rows)  # This names a layer that does not fit, or that overflows.
-        records = forward(network.layers, rows)
+        records = _checked_forward(network, rows)
     else:
         rows, targets = check.examples(network, chosen, subject.x, subject.y)
         result = backprop(network, chosen, rows, targets)
@@ -101,6 +101,16 @@ def after_one_step(net: Sequential, records: list[Record], rate: float) -> Seque
     copy = deepcopy(net)
     GradientDescent(rate).update(pack(copy.layers), flat_gradient(records), rate)
     return copy
+
+
+def _checked_forward(net: Sequential, x: Array) -> list[Record]:
+    """Run the forward loop, naming any layer that does not fit or that overflows."""
+    net.widths(x.shape[1])
+    records = forward(net.layers, x)
+    for index, record in enumerate(records):
+        if not all_finite(record.output):
+            raise not_finite("output", index, record.layer)
+    return records
 
 
 def _natural_loss(net: Sequential | Model[Any]) -> tuple[Loss, str]:

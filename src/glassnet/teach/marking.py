@@ -89,7 +89,7 @@ def _room(
     longest_sum = max(max(step.input.width, step.output.width) for step in problem.steps())
     room, any_rounding = {}, False
     for name, value in exact.items():
-        any_rounding = any_rounding or _needs_rounding(value, FEWEST_DECIMALS).any()
+        any_rounding = any_rounding or bool(_needs_rounding(value, FEWEST_DECIMALS).any())
         own = max((longest_sum + 1) * half, 0.5 * 10.0 ** -written.get(name, decimals))
         room[name] = np.full(value.shape, own * any_rounding + 1e-9)
 

@@ -22,9 +22,9 @@ from glassnet.teach.board.steps import Step, name_steps
 from glassnet.teach.explanation import after_one_step
 
 INPUTS = (-2, -1, 1, 2, 3)
-WEIGHTS = (-2, -1, -0.5, 0.5, 1, 2)
+WEIGHTS = (-0.5, 0.5, -1, 1, -2, 2)
 BIASES = (-1, -0.5, 0, 0.5, 1)
-RATES = (0.1, 0.2, 0.5)
+RATES = (0.05, 0.1, 0.2, 0.5)
 LETTERS = {"weights": "W", "biases": "b"}
 
 Jot: TypeAlias = Callable[[str, Array], Array]
@@ -123,10 +123,12 @@ def draw(
     rng: np.random.Generator,
 ) -> Problem:
     """Draw whole numbers and halves until they make a problem that is worth solving."""
+    least = 0.025  # More than the marking allows for rounding.
     while True:
         layers: list[Layer] = []
         for shape in pairwise(sizes):
-            weights, biases = rng.choice(WEIGHTS, shape), rng.choice(BIASES, shape[1])
+            choices = WEIGHTS if max(sizes) < 4 else WEIGHTS[:4]  # Long sums need small terms.
+            weights, biases = rng.choice(choices, shape), rng.choice(BIASES, shape[1])
             layers += [Dense.from_weights(weights, biases), hidden()]
         layers[-1:] = [output()] if output else []
 
@@ -136,23 +138,29 @@ def draw(
         else:
             y = rng.choice((0, 1) if output else INPUTS, (1, sizes[-1])).astype(float)
         problem = Problem(Sequential(*layers, seed=0), x, y, loss, float(rng.choice(RATES)))
-        if _is_friendly(problem):
-            return problem
+        if all(map(_is_tame, forward(layers, x))):
+            if _learns(problem, least):
+                return problem
+            least *= 0.99  # A deep sigmoid network cannot reach it: its gradients vanish.
 
 
-def _is_friendly(problem: Problem) -> bool:
-    """Whether nothing is large or at a kink, every layer visibly learns, and the loss falls."""
+def _is_tame(record: Record) -> bool:
+    """Whether an activation's input is small, and for a ReLU on both sides of the kink."""
+    z = record.input
+    if isinstance(record.layer, ReLU | LeakyReLU):
+        on_both_sides = z.size == 1 or z.min() < 0 < z.max()
+        return bool(on_both_sides and np.abs(z).min() >= 0.1 and np.abs(z).max() <= 6)
+    return not isinstance(record.layer, Activation) or bool(np.abs(z).max() <= 3)
+
+
+def _learns(problem: Problem, least: float) -> bool:
+    """Whether the update moves every layer's weights, and the loss, by at least so much."""
     net, x, y, rate = problem.net, problem.x, problem.y, problem.learning_rate
     result = backprop(net, problem.loss, x, y)
-    for record in result.layers:
-        z = np.abs(record.input)
-        if isinstance(record.layer, ReLU | LeakyReLU):
-            all_alike = z.size > 1 and np.ptp(np.sign(record.input)) == 0  # Practise both sides.
-            if z.min() < 0.1 or z.max() > 6 or all_alike:
-                return False
-        elif isinstance(record.layer, Activation) and z.max() > 3:
-            return False
-        if any(rate * np.abs(gradient).max() < 0.025 for gradient in record.gradients.values()):
-            return False
+    gradients = [gradient for record in result.layers for gradient in record.gradients.values()]
+    # A large cross-entropy means an output that would round to 0, and ln 0 is no fair question.
+    most = 3 if isinstance(problem.loss, CrossEntropy) else 3 * y.size
+    if result.loss > most or any(rate * np.abs(g).max() < least for g in gradients):
+        return False
     new_loss = evaluate(after_one_step(net, result.layers, rate), problem.loss, x, y).loss
-    return result.loss < 3 and 0.025 < new_loss < result.loss - 0.025
+    return least < new_loss < result.loss - least

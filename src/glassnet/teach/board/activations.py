@@ -28,7 +28,7 @@ class Rule(NamedTuple):
 LEAKY = Rule(("{z}", "{k}·{Z}"), ("1", "{k}"))
 RULES: dict[type, Rule] = {
     activations.Sigmoid: Rule(("1/(1 + exp({minus_z}))",), ("{a}·(1 − {a})",), "σ"),
-    activations.Tanh: Rule(("tanh({z})",), ("(1 − {a}²)",), "tanh"),
+    activations.Tanh: Rule(("tanh({z})",), ("(1 − {a}·{a})",), "tanh"),
     activations.ReLU: Rule(("max(0, {z})",), ("1", "0")),
     activations.LeakyReLU: LEAKY,
     activations.PReLU: LEAKY,

@@ -18,9 +18,14 @@ PREAMBLE = r"""\documentclass[fleqn]{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{amsmath}
 \setlength{\parindent}{0pt}
-\setlength{\parskip}{1ex}
+\setlength{\parskip}{0.5ex}
 \raggedright
 \allowdisplaybreaks
+"""
+
+# pdflatex stops at a letter that it has no type for, so such a letter is shown as its code.
+STAND_IN = r"""\ifdefined\DeclareUnicodeCharacter\ifcsname u8:\detokenize{{{0}}}\endcsname\else
+\DeclareUnicodeCharacter{{{1}}}{{[U+{1}]}}\fi\fi
 """
 
 
@@ -55,7 +60,7 @@ class Paragraph:
         return self._typeset_maths() + _in_markdown(self.words)
 
     def latex(self) -> str:
-        return self._typeset_maths() + _in_latex(self.words) + "\n"
+        return "\n" + self._typeset_maths() + _in_latex(self.words)
 
     def _typeset_maths(self) -> str:
         return f"${as_latex(self.maths).strip()}$: " if self.maths else ""
@@ -140,13 +145,8 @@ class Document:
         body = "\n".join(block.latex() for block in self.blocks) + "\n"
         if not standalone:
             return body
-        # pdflatex stops at a letter that it has no type for, so such a one shows as its code.
-        codes = [f"{ord(letter):04X}" for letter in sorted(set(body)) if not letter.isascii()]
-        stand_ins = "".join(
-            rf"\ifcsname u8:\detokenize{{{chr(int(code, 16))}}}\endcsname\else"
-            rf"\DeclareUnicodeCharacter{{{code}}}{{[U+{code}]}}\fi" + "\n"
-            for code in codes
-        )
+        unusual = sorted(letter for letter in set(body) if not letter.isascii())
+        stand_ins = "".join(STAND_IN.format(letter, f"{ord(letter):04X}") for letter in unusual)
         return f"{PREAMBLE}{stand_ins}\\begin{{document}}\n{body}\\end{{document}}\n"
 
     def _repr_markdown_(self) -> str:

@@ -39,6 +39,7 @@ def as_ascii(line: str) -> str:
 
 def as_latex(line: str) -> str:
     """Spell a line in LaTeX, using only commands that a notebook can typeset too."""
+    line = re.sub(r"(?<=more: )−[^\]]+", r"(\g<0>)", line)
     line = re.sub(r"(∂\w)/(∂[^\s·)]+)", r"⟨\1⟩⟨\2⟩", line)
     line = re.sub(f"{QUOTED}|{SYMBOL}|{WORD}", _latex_token, line)
     line = re.sub(r"⟨(.*?)⟩⟨(.*?)⟩", r"\\frac{\1}{\2}", line)
@@ -60,7 +61,7 @@ def _latex_token(token: re.Match[str]) -> str:
 
 def broken_up(line: str, width: int) -> list[str]:
     """Break a long line before a +, − or =, or after a comma. A product stays whole."""
-    first, *pieces = re.split(r" (?=[+−=] )|(?<=,) ", line)
+    first, *pieces = re.split(r"(?<!\(1) (?=[+−] )| (?== )|(?<=,) ", line)
     lines = [first]
     for piece in pieces:
         if len(as_ascii(lines[-1] + piece)) < width:

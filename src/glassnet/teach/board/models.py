@@ -37,7 +37,6 @@ class Translation:
             "A number has its column's mean taken off, and is divided by the standard deviation."
             + " A text column has one input for each category." * bool(encoding.categories)
         )
-        equations = []
         for i in step.input.listed:
             column, category = sources[i]
             name, cell = encoding.columns[column], self.cells.values[row, column]
@@ -52,10 +51,8 @@ class Translation:
                 story = f"{name}, which never varied in training"
             else:
                 story, working = name, [self._standardised(cell, encoding, column)]
-            board.say(story, about=step.input[i])
-            equations.append((step.input[i], *working, board.number(step.record.input[row, i])))
-        for equation in equations:
-            board.write(*equation)
+            result = board.number(step.record.input[row, i])
+            board.say(story, about=" = ".join([step.input[i], *working, result]))
 
     def answer(self, row: int, y: Array | None) -> None:
         """Show how one row's outputs became the prediction, and how its target became y."""
