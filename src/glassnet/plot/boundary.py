@@ -34,7 +34,7 @@ def decision_boundary(
 
 
 class Boundary:
-    """The panel of `decision_boundary`."""
+    """The panel of `decision_boundary`. Fewer `steps` make it coarser and quicker."""
 
     def __init__(
         self,
@@ -45,20 +45,22 @@ class Boundary:
         columns: Sequence[Column] | None = None,
         class_names: Sequence[object] | None = None,
         ax: Axes | None = None,
+        steps: int = STEPS,
     ) -> None:
         rows = Rows(net, x, y)
         names = rows.class_names(class_names)
         classifiable(rows.net[-1], rows.outputs)
         classes = None if y is None else rows.classes()
         plane = Slice(rows, 2, columns)
-        self.ranges = around(plane.values[:, 0]), around(plane.values[:, 1], HEADROOM)
-        self.grid = plane.inputs(self.ranges, STEPS)
+        self.places = plane.values
+        self.ranges = around(self.places[:, 0]), around(self.places[:, 1], HEADROOM)
+        self.grid = plane.inputs(self.ranges, steps)
 
         self.ax = style.panel(ax, figure_size(names))
         self.regions = Regions(self.ax)
         sample, sampled = rows.sample()
         points = Points(self.ax, None if classes is None else classes[sample], names, len(sample))
-        points.move(plane.values[sample])
+        points.move(self.places[sample])
         self.artists: list[Artist] = [*self.regions.artists, *points.artists]
         notes = [plane.note, plane.gaps, sampled, points.note]
         style.label(self.ax, "Decision boundary", plane.names[0], plane.names[1], notes)

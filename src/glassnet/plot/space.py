@@ -40,7 +40,7 @@ def hidden_space(
 
 
 class HiddenSpace:
-    """The panel of `hidden_space`."""
+    """The panel of `hidden_space`. Fewer `steps` make it coarser and quicker."""
 
     def __init__(
         self,
@@ -51,12 +51,13 @@ class HiddenSpace:
         layer: int | None = None,
         class_names: Sequence[object] | None = None,
         ax: Axes | None = None,
+        steps: int = STEPS,
     ) -> None:
         rows = Rows(net, x, y)
         number, self.stage = hidden_layer(rows.net, rows.x.shape[1], layer)
         names = rows.class_names(class_names) if rows.has_classes else []
         sample, sampled = rows.sample()
-        self.x = rows.x[sample]
+        self.x, self.steps = rows.x[sample], steps
         rest = rows.net.layers[self.stage.stop :]
         self.faces_output = rows.has_classes and rows.outputs <= 3 and is_linear_rule(rest)
         self.plane: Array = np.eye(self.stage.width, 2)
@@ -99,7 +100,7 @@ class HiddenSpace:
         if self.regions:
             onto_units = Dense.from_weights(self.plane.T)
             rest = Sequential(onto_units, *net.layers[self.stage.stop :], dtype=net.dtype, seed=0)
-            self.regions.shade(rest(grid(self.ranges, STEPS)), *self.ranges)
+            self.regions.shade(rest(grid(self.ranges, self.steps)), *self.ranges)
 
     def _turn_plane(self, net: Sequential, h: Array) -> None:
         """Choose two perpendicular unit directions: first those that decide the class, if any."""
