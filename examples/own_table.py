@@ -49,7 +49,7 @@ def main(args):
     model = kind(missing=args.missing, keep=tuple(args.keep), seed=0).fit(x_train, y_train)
     score = model.score(x_test, y_test)
 
-    print(f"{model}\n\nOn {len(y_test):,} test rows that training never saw:")
+    print(f"{model}\n\nOn the test rows ({len(y_test):,}), which training never saw:")
     if classify:
         guess = Counter(y_train.tolist()).most_common(1)[0][0]
         print(f"  accuracy {score:.1%}")

@@ -123,7 +123,7 @@ def test_gaps_do_not_count_towards_the_mean():
 
 
 def test_text_makes_categories_of_numbers():
-    for text in ("x0", [0], [-2]):
+    for text in ("x0", [0], [-2], {"x0": None}.keys()):
         model = fitted([[3, 1], [10, 3]] * 2, text=text)
         assert model.input_names == ["x0=10", "x0=3", "x1"]
     assert model.encode(np.array([[3.0, 1]])).tolist() == [[0, 1, -1]]

@@ -92,6 +92,12 @@ def test_an_unknown_column_in_a_setting(key):
         gn.Classifier(keep=[key]).fit(X, Y)
 
 
+def test_names_in_place_of_data():
+    for x, y in [("pets.csv", Y), (X, "job")]:
+        with pytest.raises(TypeError, match="read_csv"):
+            gn.Classifier().fit(x, y)
+
+
 def test_printing_shows_what_was_chosen():
     text = str(gn.Regressor(epochs=2).fit(X, {"pay": [1, 3, 1, 3]}))
     assert text.isascii()

@@ -75,10 +75,11 @@ def is_gap(cell: object) -> bool:
     return cell is None or type(cell).__name__ in ("NAType", "NaTType")
 
 
-def as_text(cell: object) -> str:
-    """Return a category's name, which is the same for 3, 3.0 and "3"."""
-    is_whole = isinstance(cell, float | np.floating) and float(cell).is_integer()
-    return str(cell).removesuffix(".0") if is_whole else str(cell).strip()
+def _as_text(cell: object) -> str:
+    """Return a category's name, which is the same for 3, 3.0 and "3", and empty for a gap."""
+    if isinstance(cell, str):
+        return cell.strip()
+    return "" if is_gap(cell) else str(cell).removesuffix(".0")
 
 
 def _as_number(cell: Any) -> float | None:
@@ -124,10 +125,7 @@ def _numbers(column: NDArray[Any], name: str, columns: Columns, advice: str) -> 
 
 def _categories(column: NDArray[Any], gaps: Set[str]) -> tuple[Array, list[str]]:
     """Return each cell's place among the column's sorted categories, and those."""
-    texts = [
-        cell.strip() if isinstance(cell, str) else "" if is_gap(cell) else as_text(cell)
-        for cell in column.tolist()
-    ]
+    texts = [_as_text(cell) for cell in column.tolist()]
     found = set(texts)
     categories = sorted(found - gaps)
     place = dict.fromkeys(found, math.nan) | {text: i for i, text in enumerate(categories)}

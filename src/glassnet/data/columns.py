@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -46,7 +46,7 @@ class Columns:
     def find(self, keys: Any, option: str) -> set[str]:
         """Return the names of the columns that an option lists, by name or by position."""
         found, count = set(), len(self.names)
-        for key in keys if isinstance(keys, list | tuple | set | range | np.ndarray) else [keys]:
+        for key in keys if isinstance(keys, Iterable) and not isinstance(keys, str) else [keys]:
             is_position = isinstance(key, int | np.integer) and -count <= key < count
             if not (is_position or key in self.names):
                 raise ValueError(
@@ -88,11 +88,8 @@ def matching(data: Any, names: list[str], named: bool, what: str = "x") -> Colum
             )
         return replace(columns, names=names, cells=[columns.cells[position[n]] for n in names])
     if len(columns.names) != len(names):
-        found = (
-            f"is flat, so it is one row of {len(columns.names)} values"
-            if columns.single
-            else (f"has shape {len(columns.cells[0]), len(columns.names)}")
-        )
+        rows, width = len(columns.cells[0]), len(columns.names)
+        found = f"is one row of {width} values" if columns.single else f"has shape {rows, width}"
         raise ValueError(
             f"{what} {found}, but the model takes shape (rows, {len(names)}). "
             f"Give each row one value for each of {describe(names)}."
@@ -100,7 +97,7 @@ def matching(data: Any, names: list[str], named: bool, what: str = "x") -> Colum
     return replace(columns, names=names)
 
 
-def as_array(data: Any, what: str) -> NDArray[Any]:
+def _as_array(data: Any, what: str) -> NDArray[Any]:
     """Return an array in which every cell has kept its kind."""
     if np.ma.isMaskedArray(data):
         return np.where(np.ma.getmaskarray(data), np.array(None), data)
@@ -124,7 +121,7 @@ def _by_name(data: Any, labels: list[Any], what: str) -> Columns:
     if twice := [name for name, count in Counter(names).items() if count > 1]:
         raise ValueError(f"{what} has several columns called {twice[0]!r}. Rename or drop one.")
     given = [data[label] for label in labels]
-    cells = [as_array(column, what) for column in given]
+    cells = [_as_array(column, what) for column in given]
     shapes = {column.shape for column in cells}
     if len(shapes) > 1 or any(len(shape) > 1 for shape in shapes):
         raise ValueError(
@@ -139,7 +136,7 @@ def _by_name(data: Any, labels: list[Any], what: str) -> Columns:
 
 
 def _by_position(data: Any, what: str, flat_is_row: bool) -> Columns:
-    array = as_array(data, what)
+    array = _as_array(data, what)
     if array.dtype.names:
         return _by_name(array, list(array.dtype.names), what)
     if array.ndim == 0 and not np.isscalar(array.item()):

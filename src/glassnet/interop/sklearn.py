@@ -29,6 +29,7 @@ __all__ = ["Classifier", "Regressor", "from_sklearn"]
 class _Estimator(BaseEstimator):  # type: ignore[misc]
     """scikit-learn's conventions: its names, its errors, and settings unchecked until `fit`."""
 
+    # scikit-learn finds the settings in this signature, so they must be spelled out again.
     def __init__(
         self,
         hidden: int | Sequence[int] | None = None,

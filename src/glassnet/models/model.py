@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from inspect import signature
+from os import PathLike
 from typing import Any, Generic, Self, TypeVar
 
 from glassnet.core.arrays import Array, Indices
@@ -101,6 +102,11 @@ class Model(Generic[Targets]):
     def fit(self, x: Any, y: Any) -> Self:
         """Learn from these rows, starting afresh. If that fails, an earlier fit stays whole."""
         self._check_settings()
+        if isinstance(x, str | PathLike) or isinstance(y, str):
+            raise TypeError(
+                "fit takes the rows and their targets, not the name of a file or a column. "
+                'Read them first: x, y = gn.read_csv("file.csv", target="column").'
+            )
         x_columns, y_columns = columns_of(x), columns_of(y, "y").beside(x)
         same_length(x_columns.cells[0], y_columns.cells[0])
         targets, encoded_y, classes = self._fit_targets(y_columns)
