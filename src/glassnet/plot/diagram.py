@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from matplotlib.transforms import offset_copy
 from glassnet.core.arrays import Array
 from glassnet.core.backprop import backprop
 from glassnet.core.checks import values as check
+from glassnet.core.checks.networks import not_finite
 from glassnet.core.losses import Loss
 from glassnet.core.network import Sequential
 from glassnet.core.passes import forward
@@ -89,43 +91,50 @@ class Diagram:
 
     def update(self, net: Sequential) -> None:
         """Show another network of the same shape."""
-        weights, biases = [np.empty(0)], [np.full(len(self.columns[0].units), np.nan)]
-        for before, column in zip(self.columns, self.columns[1:], strict=False):
-            if column.dense is None:
-                biases.append(np.full(len(column.units), np.nan))
-                continue
-            parameters = net[column.dense].parameters
-            biases.append(parameters["biases"][column.units])
-            if column.joined:
-                weights.append(parameters["weights"][np.ix_(before.units, column.units)].ravel())
-        w, b = check.floats(np.concatenate(weights), "A weight matrix"), np.concatenate(biases)
-        largest = np.nanmax(np.abs([*w, *b, 1e-300]))
+        self._show_parameters(*self._parameters(net))
+        if self.example:
+            self._show_example(*self._passes(net))
 
+    def _show_parameters(self, w: Array, b: Array) -> None:
+        largest = np.nanmax(np.abs([*w, *b, 1e-300]))
         size = np.abs(w) / largest
-        dashed = (w < 0) & (len(w) <= 100)  # In a thicket of lines, dashes only blur.
-        self.edges.set_linewidth((0.7 + (3.3 if len(w) <= 100 else 1.3) * size).tolist())
-        self.edges.set_linestyle(["--" if dash else "-" for dash in dashed])
+        few = len(w) <= 100  # A thicket of lines has to be thinner and paler, and dashes only blur.
+        self.edges.set_linewidth((0.7 + (3.3 if few else 1.3) * size).tolist())
+        self.edges.set_linestyle(["--" if few and weight < 0 else "-" for weight in w])
         self.edges.set_color(colors_of(w))
-        self.edges.set_alpha((0.5 + 0.5 * size if len(w) <= 100 else 0.12 + 0.8 * size).tolist())
-        b_or_0 = np.nan_to_num(b)
-        self.units.set_edgecolor(colors_of(b_or_0))
-        self.units.set_linewidth(
-            1 + 14 * self.layout.radius * self.layout.scale * np.abs(b_or_0) / largest
-        )
+        self.edges.set_alpha((0.5 + 0.5 * size if few else 0.12 + 0.8 * size).tolist())
         self._write(self.weight_texts, "", w)
         for text, color in zip(self.weight_texts, colors_of(w), strict=False):
             text.set_bbox(BOX | {"edgecolor": color, "linewidth": 0.6})
+
+        thickest = 14 * self.layout.radius * self.layout.scale
+        self.units.set_linewidth(1 + thickest * np.abs(np.nan_to_num(b)) / largest)
+        self.units.set_edgecolor(colors_of(b))
         self._write(self.bias_texts, "b = ", b)
 
-        if self.example:
-            inside, above = self._passes(net)
-            shade = inside.copy()
-            if self.loss:  # The inputs have no δ, and their values are on another scale.
-                shade[: len(self.columns[0].units)] = 0
-            shade = 0.5 + 0.25 * np.nan_to_num(shade) / np.nanmax(np.abs([*shade, 1e-300]))
-            self.units.set_facecolor(style.SIGNED(shade).tolist())
-            self._write(self.inside_texts, "", inside)
-            self._write(self.above_texts, "a = " if self.loss else "z = ", above)
+    def _show_example(self, inside: Array, above: Array) -> None:
+        shade = inside.copy()
+        if self.loss:  # The inputs have no δ, and their values are on another scale.
+            shade[: len(self.columns[0].units)] = 0
+        shade /= np.abs(shade).max() or 1
+        self.units.set_facecolor(style.SIGNED(0.5 + 0.25 * shade).tolist())
+        self._write(self.inside_texts, "", inside)
+        self._write(self.above_texts, "a = " if self.loss else "z = ", above)
+
+    def _parameters(self, net: Sequential) -> tuple[Array, Array]:
+        """Return a weight for each line, and a bias for each unit: NaN if it has none."""
+        weights, biases = [np.empty(0)], [np.full(len(self.columns[0].units), np.nan)]
+        for before, column in pairwise(self.columns):
+            if column.dense is None:
+                biases.append(np.full(len(column.units), np.nan))
+                continue
+            layer = net[column.dense]
+            if not all(map(check.all_finite, layer.parameters.values())):
+                raise not_finite("largest weight or bias", column.dense, layer)
+            biases.append(layer.parameters["biases"][column.units])
+            if column.joined:
+                weights.append(layer.parameters["weights"][np.ix_(before.units, column.units)])
+        return np.concatenate(weights, axis=None), np.concatenate(biases)
 
     def _passes(self, net: Sequential) -> tuple[Array, Array]:
         """Return what goes inside each unit and above it: a and z, or with a target δ and a."""
@@ -205,8 +214,10 @@ class Diagram:
             notes.append("⋯ stands for layers that are not drawn.")
         if self.example and self.example.model:
             notes.append("The inputs are as the model encodes them.")
+        if self.example and not layout.values_fit:
+            notes.append("A unit's shade is its value.")
         if numbers and not len(layout.weight_labels):
-            notes.append("There is no room for the weights' numbers.")
+            notes.append("There is no room to write the weights.")
         title = f"{sum(p.size for layer in net for p in layer.parameters.values()):,} parameters"
         if self.example:
             title = "Forward pass: each unit's output"
