@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -17,7 +18,7 @@ WIDTH = 0.235
 """The share of the window that the controls take."""
 ROWS = 32
 """They are placed on this many lines."""
-VIEWS = ("network", "forward pass", "backward pass", "Python code")
+VIEWS = NETWORK, FORWARD, BACKWARD, CODE = "network", "forward pass", "backward pass", "Python code"
 SLIDERS = {
     "layers": "hidden layers",
     "units": "units in each",
@@ -29,38 +30,46 @@ SLIDERS = {
 
 
 class Controls:
-    """Widgets that act on a state. They draw nothing themselves, but set `touched`."""
+    """Widgets that act on a state. They draw nothing themselves: the window does that."""
 
     def __init__(self, figure: Figure, state: State) -> None:
         self.figure, self.state = figure, state
-        self.view = VIEWS[0]
+        self.view = NETWORK
         self.example = 0
         """The training row that the forward and backward passes follow."""
-        self.touched = False
+        self.shown: object = None
 
         self.buttons = {
             "play": self._button("Play", 0, 1, self.toggle),
             "step": self._button("Step", 1, 1, state.step),
             "reset": self._button("Reset", 2, 1, state.reset),
-            "example": self._button("Next row", 1.7, 19.6, self._next_example),
-            "print": self._button("Print it", 1.7, 19.6, lambda: print(state.code)),
+            "example": self._button("Next row", 1.7, 20.7, self._next_example),
+            "print": self._button("Print it", 1.7, 20.7, lambda: print(state.code)),
         }
         self.lists = {
             name: self._list(name, column, line, state.choices[name], state.settings[name])
-            for name, column, line in [("data", 0, 4), ("activation", 1, 4), ("loss", 0, 14)]
+            for name, column, line in [("data", 0, 4), ("activation", 1, 4), ("loss", 0, 15)]
         }
-        self.lists["view"] = self._list("view", 1, 14, VIEWS, self.view)
-        self.sliders = {name: self._slider(name, 23 + 1.45 * i) for i, name in enumerate(SLIDERS)}
-        self.sync()
+        self.lists["view"] = self._list("view", 1, 15, VIEWS, self.view)
+        self.sliders = {name: self._slider(name, 23.3 + 1.4 * i) for i, name in enumerate(SLIDERS)}
+        self.note = figure.text(
+            0.05 * WIDTH, 1 - 12.6 / ROWS, "", va="top", size=9, color=style.GREY
+        )
+        figure.canvas.mpl_connect("key_press_event", self._key)
 
     def toggle(self) -> None:
         """Pause if playing, and otherwise play."""
         (self.state.pause if self.state.playing else self.state.play)()
 
-    def sync(self) -> None:
-        """Show what the state has decided by itself: a pause, or the one loss for amounts."""
+    def refresh(self) -> bool:
+        """Follow the state, which may pause or pick a loss by itself. Return whether it changed."""
+        now = self.state.playing, self.view, *self.state.settings.values()
+        if now == self.shown:
+            return False
+        self.shown = now
+        self.note.set_text(textwrap.fill(self.state.data.note, 42))
         self.buttons["play"].label.set_text("Pause" if self.state.playing else "Play")
-        for name, views in ("example", VIEWS[1:3]), ("print", VIEWS[3:]):
+        for name, views in ("example", [FORWARD, BACKWARD]), ("print", [CODE]):
             self.buttons[name].ax.set_visible(self.view in views)
             self.buttons[name].set_active(self.view in views)
         losses = self.lists["loss"]
@@ -68,18 +77,21 @@ class Controls:
         losses.set_active(self.state.choices["loss"].index(self.state.loss))
         losses.eventson = True
         losses.labels[0].set_alpha(1 if self.state.data.has_classes else 0.3)
+        return True
+
+    def _key(self, event: Any) -> None:
+        if event.key == " ":
+            self.toggle()
 
     def _next_example(self) -> None:
         self.example += 1
-        self.touched = True
 
     def _choose(self, name: str, value: Any) -> None:
         if name == "view":
             self.view = value
-            self.state.playing &= value != "Python code"
+            self.state.playing &= value != CODE
         else:
             self.state.change(**{name: value})
-        self.touched = True
 
     def _place(self, left: float, width: float, line: float, lines: float) -> Axes:
         """Return room for a widget. `left` and `width` are shares of the controls' width."""
@@ -107,11 +119,11 @@ class Controls:
     def _slider(self, name: str, line: float) -> Slider:
         """Return a slider that stops at each of a setting's choices."""
         choices = self.state.choices[name]
-        ax, start = self._place(0.39, 0.39, line, 1), choices.index(self.state.settings[name])
+        ax, start = self._place(0.41, 0.37, line, 1), choices.index(self.state.settings[name])
         look: dict[str, Any] = {"color": style.POSITIVE, "initcolor": "none"}
         slider = Slider(ax, SLIDERS[name], 0, len(choices) - 1, valinit=start, valstep=1, **look)
         slider.drawon = False
-        slider.label.set_x(-0.07)
+        slider.label.set_x(-0.08)
         slider.valtext.set_x(1.08)
 
         def moved(index: float) -> None:

@@ -14,7 +14,7 @@ from glassnet.core.network import Sequential
 from glassnet.core.splitting import split
 from glassnet.data import datasets
 from glassnet.data.columns import columns_of
-from glassnet.data.targets import Labels, read_labels, target_columns
+from glassnet.data.targets import Labels, read_labels
 from glassnet.models.classifier import Classifier
 from glassnet.models.model import Model
 from glassnet.models.regressor import Regressor
@@ -57,6 +57,12 @@ class Data:
         model = copy(self.encoder)
         model.fitted = replace(model.fitted, network=net)
         return model
+
+    def raw_row(self, row: int) -> tuple[Any, Any]:
+        """Return one training row's x and y, as the user gave them."""
+        rows = np.array([row])
+        x, y = (picked(part, rows) if self.encoder else part[rows] for part in self.raw)
+        return x, y
 
     def in_own_units(self, net: Sequential) -> Sequential:
         """Return a copy that takes unscaled columns, and gives unscaled amounts.
@@ -136,7 +142,7 @@ def own(x: Any, y: Any, task: str | None, options: dict[str, Any]) -> Data:
 
 def holds_labels(y: Any) -> bool:
     """Guess whether y is labels: text, or a few whole numbers that repeat."""
-    columns = target_columns(y)
+    columns = columns_of(y, "y")
     if len(columns.names) > 1:
         return False
     labels = read_labels(columns)
@@ -150,7 +156,7 @@ def holds_labels(y: Any) -> bool:
 
 def is_one_hot(y: Any) -> bool:
     """Whether y has several columns, and each row is one 1 among 0s."""
-    cells = np.column_stack(target_columns(y).cells)
+    cells = np.column_stack(columns_of(y, "y").cells)
     ones = cells == 1
     return cells.shape[1] > 1 and bool(np.all(ones | (cells == 0)) and np.all(ones.sum(1) == 1))
 

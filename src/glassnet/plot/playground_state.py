@@ -161,8 +161,8 @@ class State:
     def scores(self) -> str:
         """The last epoch's loss and accuracy, on the training rows and the test rows."""
         if not self.epochs:
-            return "Not trained yet. Press Play."
-        last, parts = self.trainer.history.epochs[-1], [f"After {self.epochs:,} epochs"]
+            return "No epoch has finished." if self.divergence else "Not trained yet. Press Play."
+        last, parts = self.trainer.history.epochs[-1], [f"Epochs: {self.epochs:,}"]
         for name, loss, accuracy in ("training", *last[2:4]), ("test", *last[4:6]):
             if loss is not None:
                 right = "" if accuracy is None else f", {accuracy:.0%} right"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import textwrap
 from typing import Any
 
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,15 +15,14 @@ from glassnet.plot.boundary import Boundary
 from glassnet.plot.curves import Curves
 from glassnet.plot.diagram import Diagram
 from glassnet.plot.grid import Slice
-from glassnet.plot.playground_controls import WIDTH, Controls
-from glassnet.plot.playground_data import picked
+from glassnet.plot.playground_controls import BACKWARD, CODE, FORWARD, NETWORK, WIDTH, Controls
 from glassnet.plot.playground_state import State
 from glassnet.plot.replay_painter import Painter
 from glassnet.plot.replay_views import Views
 from glassnet.plot.rows import Rows
 
 SIZE = 12.6, 6.9
-TOP = 0.9
+TOP = 0.885
 """The panels end at this share of the height. Above them are the scores and any trouble."""
 MOST_POINTS = 1000
 """The loss curve of a long run is drawn through this many of its epochs."""
@@ -37,41 +35,34 @@ class Window:
         self.figure, self.state = figure, state
         self.controls = Controls(figure, state)
         self.fixtures = list(figure.axes)
-        self.scores = figure.text(WIDTH + 0.02, 0.98, "", va="top", fontsize=style.LABEL_SIZE)
-        self.words = figure.text(WIDTH + 0.02, 0.943, "", va="top", fontsize=style.SMALL_SIZE - 1)
+        left = WIDTH + 0.02
+        self.scores = figure.text(left, 0.98, "", va="top", fontsize=style.LABEL_SIZE)
+        self.trouble = figure.text(left, 0.943, "", va="top", fontsize=10, color=style.NEGATIVE)
         self.built_for: object = None
         self.painted_for: object = None
         self.frame()
         figure.canvas.mpl_connect("draw_event", self._redrawn)
-        figure.canvas.mpl_connect("key_press_event", self._key)
 
     def frame(self) -> None:
         """Train a little if playing, and show whatever has changed."""
         state, controls = self.state, self.controls
         state.advance()
-        needed = state.trainer, controls.view, controls.example, self.figure.bbox.bounds
-        if needed != self.built_for:
-            self.built_for = needed
+        panels = state.trainer, controls.view, controls.example, self.figure.bbox.bounds
+        if panels != self.built_for:
             self._build()
-        if controls.touched or self.painted_for != (state.playing, state.epochs, state.trouble):
+        if controls.refresh():
+            self.painter.stale, self.painted_for = True, None
+        run = state.trainer, state.epochs, state.trouble
+        if run != self.painted_for:
             self._paint()
+        self.built_for, self.painted_for = panels, run
 
     def _paint(self) -> None:
-        state, controls = self.state, self.controls
-        if controls.touched or state.playing != (
-            controls.buttons["play"].label.get_text() == "Pause"
-        ):
-            controls.sync()
-            controls.touched, self.painter.stale = False, True
-        self.painted_for = state.playing, state.epochs, state.trouble
-
+        state, letters = self.state, int(10 * self.figure.get_figwidth())
         self.scores.set_text(state.scores)
-        self.words.set_text(
-            textwrap.fill(state.trouble or state.data.note, int(11 * self.figure.get_figwidth()))
-        )
-        self.words.set_color(style.NEGATIVE if state.trouble else style.GREY)
-        if controls.view == "Python code":
-            self._show_code()
+        self.trouble.set_text(textwrap.fill(state.trouble, letters))
+        if self.controls.view == CODE:
+            self._write_code()
         self.views.update(state.trainer.net)
         epochs = state.trainer.history.epochs
         self.curves.update(History(epochs[: -1 : 1 + len(epochs) // MOST_POINTS] + epochs[-1:]))
@@ -84,64 +75,58 @@ class Window:
             if ax not in self.fixtures:
                 ax.remove()
         figure.set_layout_engine("constrained", rect=(WIDTH, 0, 1 - WIDTH, TOP), w_pad=0.12)
-        grid = figure.add_gridspec(2, 2, left=WIDTH, right=1, bottom=0.12, top=TOP - 0.05)
+        grid = figure.add_gridspec(2, 2, left=WIDTH, right=1, bottom=0.1, top=TOP)
         net = state.data.with_names(state.starting_network())
-        self.views = Views(grid, net, *state.data.raw, inside=view == "network")
-        self.curves = Curves(History(), log=True, names=("training", "test"), ax=self.views.loss_ax)
+        steps = 64 if state.data.train[0].shape[1] <= 100 else 40  # Coarse, to keep frames quick.
+        self.views = Views(grid, net, *state.data.raw, steps=steps, inside=view == NETWORK)
 
-        moving: list[Artist] = [self.scores, self.words, *self.curves.artists]
-        if view.endswith("pass"):
-            moving += self._show_pass(net, figure.add_subplot(grid[:, 1]))
-        elif view == "Python code":
-            ax = figure.add_subplot(grid[:, 1])
-            ax.set_axis_off()
-            self.code = ax.text(-0.05, 1, "", va="top", family="monospace", parse_math=False)
-        rescaling = [self.curves.ax, *self.views.rescaling]
-        self.painter = Painter(figure, [*self.views.artists, *moving], rescaling)
-        self.controls.touched = True
+        ax = self.views.loss_ax
+        self.curves = Curves(History(), log=False, names=("training", "test"), ax=ax)
+        ax.set(xlim=(0, 50), ylim=(0, 1.4 * state.first_loss or 1))
+        self.curves.scaled = True
 
-    def _show_pass(self, net: object, ax: Axes) -> list[Artist]:
-        """Follow one training row through the network, and ring it among the others."""
-        state, prediction = self.state, self.views.prediction
-        row = self.controls.example % len(state.data.train[0])
-        x, y = (
-            picked(raw, np.array([row])) if state.data.encoder else raw[[row]]
-            for raw in state.data.raw
-        )
-        if self.controls.view == "forward pass":
-            self.views.panels.append(Diagram(net, x, ax=ax))
-        else:
-            self.views.panels.append(Diagram(net, x, y, state.trainer.loss, ax=ax))
+        moving: list[Artist] = [self.scores, self.trouble, *self.curves.artists]
+        if view in (FORWARD, BACKWARD):
+            moving += self._follow_row(net, figure.add_subplot(grid[:, 1]))
+        elif view == CODE:
+            self.page = figure.add_subplot(grid[:, 1], frame_on=False, xticks=[], yticks=[])
+            self.code = self.page.text(0.03, 1, "", va="top", family="monospace", parse_math=False)
+        self.painter = Painter(figure, [*self.views.artists, *moving], [ax, *self.views.rescaling])
+        self.painted_for = None
+
+    def _follow_row(self, net: object, ax: Axes) -> list[Artist]:
+        """Draw one training row's way through the network. Return a ring that marks the row."""
+        data, loss = self.state.data, self.state.trainer.loss
+        row = self.controls.example % len(data.train[0])
+        x, y = data.raw_row(row)
+        backward = (y, loss) if self.controls.view == BACKWARD else ()
+        self.views.panels.append(Diagram(net, x, *backward, ax=ax))
 
         rows = Rows(net, x, y)
-        target = rows.in_own_units(rows.targets())[0, 0]
-        is_a = (
-            rows.class_names(None)[rows.classes()[0]] if state.data.has_classes else f"{target:.3g}"
-        )
-        ax.set_title(
-            f"{ax.get_title()}\nTraining row {row}, whose target is {style.shorten(is_a)}",
-            parse_math=False,
-        )
-        if isinstance(prediction, Boundary):
-            place = Slice(Rows(net, *state.data.raw), 2, None).values[row]
+        amount = rows.in_own_units(rows.targets())[0, 0]
+        target = rows.class_names(None)[rows.classes()[0]] if data.has_classes else f"{amount:.3g}"
+        title = f"{ax.get_title()}\nTraining row {row}, whose target is {style.shorten(target)}"
+        ax.title.set_text(title)
+
+        place: Any
+        if isinstance(self.views.prediction, Boundary):
+            place = self.views.places[row]
         elif rows.x.shape[1] == 1:
-            place = Slice(rows, 1, None).values[0, 0], target
+            place = Slice(rows, 1, None).values[0, 0] if rows.is_regressor else rows.x[0, 0], amount
         else:
             return []
-        return prediction.ax.plot(*place, "o", ms=16, mfc="none", mec="red", mew=2, zorder=4)
+        look: dict[str, Any] = {"ms": 16, "mfc": "none", "mec": "red", "mew": 2, "zorder": 4}
+        return [*self.views.prediction.ax.plot(*place, "o", **look)]
 
-    def _show_code(self) -> None:
+    def _write_code(self) -> None:
         """Write the code as large as it fits. It is too much text to redraw in every frame."""
         code = "Pause to see the code." if self.state.playing else self.state.code
-        lines, (width, height) = code.splitlines(), style.inches(self.code.axes)
-        size = min(11, 118 * width / max(map(len, lines)), 56 * height / len(lines))
+        lines, box = code.splitlines(), self.page.bbox
+        width, height = box.width / self.figure.dpi, box.height / self.figure.dpi
+        size = min(11, 114 * width / max(map(len, lines)), 56 * height / len(lines))
         if code != self.code.get_text():
             self.code.set(text=code, fontsize=size)
             self.painter.stale = True
 
     def _redrawn(self, event: object) -> None:
         self.painter.stale = True
-
-    def _key(self, event: Any) -> None:
-        if event.key == " ":
-            self.controls.toggle()

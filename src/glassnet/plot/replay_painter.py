@@ -19,7 +19,8 @@ class Painter:
     """Paints frames of a figure in which only `moving` and the limits of `rescaling` change."""
 
     def __init__(self, figure: Figure, moving: Sequence[Artist], rescaling: Sequence[Axes]) -> None:
-        figure.draw_without_rendering()
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
         figure.set_layout_engine("none")  # From here on, the panels keep their places.
         self.figure, self.rescaling = figure, rescaling
         self.canvas: Any = figure.canvas

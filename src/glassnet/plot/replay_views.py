@@ -14,9 +14,10 @@ from glassnet.core.activations import Tanh
 from glassnet.core.network import Sequential
 from glassnet.core.passes import forward
 from glassnet.plot.boundary import Boundary
+from glassnet.plot.classes import STEPS
 from glassnet.plot.diagram import Diagram
 from glassnet.plot.fit import Fit
-from glassnet.plot.grid import Column, as_list
+from glassnet.plot.grid import Column, Slice, as_list
 from glassnet.plot.rows import Rows
 from glassnet.plot.space import HiddenSpace
 from glassnet.plot.stages import stages
@@ -43,6 +44,7 @@ class Views:
         *,
         columns: Sequence[Column] | None = None,
         class_names: Sequence[object] | None = None,
+        steps: int = STEPS,
         inside: bool = True,
     ) -> None:
         assert grid.figure is not None
@@ -56,6 +58,9 @@ class Views:
             self.prediction = Boundary(
                 net, x, y, columns=columns, class_names=class_names, ax=add(grid[0, 0])
             )
+            plane = Slice(rows, 2, columns)
+            self.prediction.grid = plane.inputs(self.prediction.ranges, steps)
+            self.places = plane.values
         else:
             fitted = (net, x, y) if rows.is_regressor else (rows.net, rows.x, rows.y)
             self.prediction = Fit(*fitted, column=only(columns), ax=add(grid[0, 0]))
