@@ -30,7 +30,7 @@ def shaded_class(ax, point):
     left, right, bottom, top = ax.images[0].get_extent()
     pixels = ax.images[0].get_array()
     row, column = (point[1] - bottom) / (top - bottom), (point[0] - left) / (right - left)
-    ink = 255.0 - pixels[int(row * len(pixels)), int(column * len(pixels))]
+    ink = 255.0 - pixels[int(row * len(pixels)), int(column * len(pixels)), :3]
     inks = 1 - np.array([to_rgb(color) for color in gn.plot.COLORS])
     return np.argmax(inks @ ink / np.linalg.norm(inks, axis=1))
 

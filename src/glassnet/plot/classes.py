@@ -71,10 +71,10 @@ class Regions:
         scores = np.column_stack([1 - outputs, outputs]) if outputs.shape[1] == 1 else outputs
         second, best = np.sort(scores, axis=1)[:, -2:].T
 
-        colors = to_rgba_array(style.COLORS)[winner % len(style.COLORS), :3]
+        colors = to_rgba_array(style.COLORS)[winner % len(style.COLORS)]  # RGBA draws fastest.
         strength = 0.07 + 0.21 * np.minimum(best - second, 1)[:, None]
         pixels = 255 * (1 - strength * (1 - colors))
-        self.image.set_data(pixels.astype(np.uint8).reshape(steps, steps, 3))
+        self.image.set_data(pixels.astype(np.uint8).reshape(steps, steps, 4))
         self.image.set_extent(extent(across, up, steps))
 
         # A class's border is where its lead over the best of the others is 0.
