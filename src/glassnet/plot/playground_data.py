@@ -107,7 +107,7 @@ def own(x: Any, y: Any, task: str | None, options: dict[str, Any]) -> Data:
         y = np.argmax(y, axis=1)
         code = ["import numpy as np", *code, "y = np.argmax(y, axis=1)"]
     has_classes = holds_labels(y) if task is None else task == "classes"
-    options = {"hidden": (), "epochs": 1, "seed": 0} | options
+    options = {"hidden": (), "epochs": 1, "seed": 0, **options}
     encoder = (Classifier if has_classes else Regressor)(**options).fit(x, y)
     if len(encoder.input_names) > MOST_INPUTS:
         raise ValueError(
@@ -156,7 +156,7 @@ def holds_labels(y: Any) -> bool:
 
 def is_one_hot(y: Any) -> bool:
     """Whether y has several columns, and each row is one 1 among 0s."""
-    cells = np.column_stack(columns_of(y, "y").cells)
+    cells = np.transpose(columns_of(y, "y").cells)
     ones = cells == 1
     return cells.shape[1] > 1 and bool(np.all(ones | (cells == 0)) and np.all(ones.sum(1) == 1))
 

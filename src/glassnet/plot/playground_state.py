@@ -34,10 +34,22 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "weight_decay": (0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1),
     "seed": tuple(range(10)),
 }
-DEFAULTS = dict(zip(CHOICES, ["moons", 2, 4, "tanh", "cross-entropy", 0.1, 10, 0, 0], strict=True))
+DEFAULTS: dict[str, Any] = {
+    "data": "moons",
+    "layers": 2,
+    "units": 4,
+    "activation": "tanh",
+    "loss": "cross-entropy",
+    "learning_rate": 0.1,
+    "batch_size": 10,
+    "weight_decay": 0,
+    "seed": 0,
+}
 
 LIVE = ("learning_rate", "batch_size", "weight_decay")
 """The settings that can change in mid-run. Any other starts a new one."""
+ENCODING: tuple[str, ...] = ("missing", "text", "keep")
+"""The options of `Classifier` that say how to read a table."""
 
 MOST_UPDATES = 150
 """An epoch must fit into a frame, so batch sizes that need more updates are not offered."""
@@ -49,7 +61,7 @@ class State:
     """The settings, the data and the trainer. The arguments are those of `playground`."""
 
     def __init__(self, x: Any = None, y: Any = None, task: str | None = None, **given: Any) -> None:
-        options = {name: given.pop(name) for name in ("missing", "text", "keep") if name in given}
+        options = {name: given.pop(name) for name in ENCODING if name in given}
         self.choices, self.settings = dict(CHOICES), dict(DEFAULTS)
         self.own = None
         if x is not None and y is not None:
@@ -204,6 +216,6 @@ class State:
                 raise TypeError(f"There is no setting {name!r}, only {', '.join(self.choices)}.")
             if value not in self.choices[name]:
                 raise ValueError(
-                    f"{name} must be one of {list(self.choices[name])}, but it is {describe(value)}."
+                    f"{name} is {describe(value)}, but must be one of {list(self.choices[name])}."
                 )
         return {name: self.choices[name][self.choices[name].index(given[name])] for name in given}

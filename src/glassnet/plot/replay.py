@@ -119,7 +119,7 @@ def count(epochs: int) -> str:
 
 def record(film: Replay, figure: Figure, views: Views, frames: Iterator[Frame]) -> None:
     """Paint each frame into the film. The loss curve stands still, and a line moves along it."""
-    canvas = FigureCanvasAgg(figure)
+    canvas: Any = FigureCanvasAgg(figure)
     figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.06)
     title = figure.suptitle("Before training", x=0.02, ha="left", fontsize=style.LABEL_SIZE)
     if film.divergence:

@@ -62,7 +62,7 @@ class Painter:
         self.stale = False
 
     def _put_back_background(self) -> None:
-        """Background k has the ticks of the first k rescaling panels. Keep those that still hold."""
+        """Background k has the ticks of the first k rescaling panels. Reuse what still holds."""
         limits = [ax.viewLim.bounds for ax in self.rescaling]
         kept = max(k for k in range(len(self.backgrounds)) if limits[:k] == self.limits[:k])
         self.limits = list(limits)
