@@ -62,8 +62,9 @@ print(f"  {net(example)[0]:.3f} by glassnet")
 # %%
 # A node that learns
 # ------------------
-# Train one node to tell two clouds of points apart. Then fit logistic regression to the same
-# points as statisticians do, by Newton's method, which uses none of glassnet's training code.
+# Train one node to tell two clouds of points apart. Training lowers a *loss*, which measures the
+# mistakes, by many small steps; lessons 7 to 9 explain how. Then fit logistic regression to the
+# same points as statisticians do, by Newton's method, which uses none of glassnet's code.
 
 x, y = gn.datasets.blobs(200, NOISE, seed=SEED)
 learner = gn.Sequential(gn.Dense(2, 1), gn.Sigmoid(), seed=SEED)
@@ -75,11 +76,12 @@ fitted = np.zeros(3)
 for _ in range(12):
     p = sigmoid(with_ones @ fitted)
     curvature = with_ones.T * (p * (1 - p)) @ with_ones
-    fitted -= np.linalg.solve(curvature, with_ones.T @ (p - y))
+    fitted -= np.linalg.pinv(curvature) @ with_ones.T @ (p - y)
 
 gap = np.abs(learned - fitted).max()
-print(f"Bias and weights of the trained node: {learned.round(4)}")
-print(f"Those of logistic regression:         {fitted.round(4)}")
+print("                         bias       w1       w2")
+print("the trained node     {:8.4f} {:8.4f} {:8.4f}".format(*learned))
+print("logistic regression  {:8.4f} {:8.4f} {:8.4f}".format(*fitted))
 print(f"They differ by at most {gap:.1e}.")
 
 # %%
@@ -90,7 +92,7 @@ print(f"They differ by at most {gap:.1e}.")
 # classes overlap. If a line parts them cleanly, larger weights always lower the loss, and there
 # is no best fit to agree on.
 
-figure, (left, right) = gn.plot.panels(2, size=(5.4, 4.2))
+figure, (left, right) = gn.plot.panels(2, size=(6.0, 4.6))
 gn.plot.network(net, example, ax=left).set_title("A forward pass")
 gn.plot.decision_boundary(learner, x, y, ax=right).set_title("One trained node")
 plt.show()

@@ -57,9 +57,9 @@ or_and = gn.Dense.from_weights([[1, 1], [1, 1]], biases=[-0.5, -1.5])
 but_not = gn.Dense.from_weights([1, -1], biases=-0.5)
 by_hand = gn.Sequential(or_and, gn.Step(), but_not, gn.Step())
 
-print("inputs   hidden   output")
+print("x1  x2  OR  AND  output")
 for row in x:
-    print(f"{row}  {by_hand[:2](row)}  {by_hand(row)}")
+    print("{:2.0f} {:3.0f} {:3.0f} {:4.0f} {:7.0f}".format(*row, *by_hand[:2](row), *by_hand(row)))
 
 # %%
 # A hidden layer that learns
@@ -70,7 +70,7 @@ for row in x:
 try:
     gn.Trainer(by_hand, gn.Quadratic(), gn.GradientDescent(RATE)).fit(x, xor, EPOCHS)
 except ValueError as refusal:
-    print(refusal)
+    print("Training is refused.", refusal)
 
 # %%
 # Tanh and the sigmoid are steps with the corners smoothed off. ``gn.mlp`` stacks dense layers of
@@ -97,7 +97,8 @@ print(f"A 2-{WIDTH}-1 network learned XOR from {solved} of {STARTS} starts.")
 # to spare.
 
 figure, (left, middle, right) = gn.plot.panels(3, size=(3.8, 3.8))
-gn.plot.decision_boundary(perceptrons["OR"][0], x, gates["OR"], ax=left).set_title("OR: one node")
+gn.plot.decision_boundary(perceptrons["AND"][0], x, gates["AND"], ax=left)
+left.set_title("AND: one perceptron")
 gn.plot.decision_boundary(by_hand, x, xor, ax=middle).set_title("XOR: set by hand")
 gn.plot.decision_boundary(networks[0], x, xor, ax=right).set_title("XOR: trained")
 plt.show()

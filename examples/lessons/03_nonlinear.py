@@ -13,11 +13,11 @@ import numpy as np
 import glassnet as gn
 
 SEED = 0
-STARTS = 3
+STARTS = 5
 HIDDEN = [8, 8]  # The units in each hidden layer.
 ACTIVATION = gn.Tanh()
 RATE = 0.5
-EPOCHS = 1000
+EPOCHS = 700
 
 loss = gn.CrossEntropy()
 x, y = gn.datasets.rings(200, seed=SEED)
@@ -36,7 +36,7 @@ def train(activation, seed):
 
 
 nets, accuracy = {}, {}
-for name, activation in {"No activation": None, repr(ACTIVATION): ACTIVATION}.items():
+for name, activation in {"No activation": None, type(ACTIVATION).__name__: ACTIVATION}.items():
     nets[name] = [train(activation, SEED + start) for start in range(STARTS)]
     accuracy[name] = np.array([gn.evaluate(n, loss, x_test, y_test).accuracy for n in nets[name]])
     good = sum(accuracy[name] > 0.9)

@@ -15,7 +15,7 @@ import glassnet as gn
 
 SEED = 0
 STARTS = 3
-WIDTHS = [1, 3, 16]
+WIDTHS = [1, 3, 16]  # Hidden units.
 WAVES = 2  # How many fit between x = -1 and x = 1.
 EPOCHS = 1500
 OPTIMIZER = gn.Adam
@@ -34,7 +34,8 @@ inside, outside = np.linspace(-1, 1, 500)[:, None], np.linspace(1, 2, 500)[:, No
 # ---------------
 # This is *regression*: the target is an amount, so the output has no activation and the loss is
 # quadratic. The error is the root of the mean squared miss. It is measured between the training
-# points, and then beyond them. The last network has a polynomial activation, z².
+# points, and then beyond them. The last network has a polynomial activation, z². Like any new
+# activation, it takes only a function and its derivative.
 
 
 class Square(gn.Activation):
@@ -60,12 +61,12 @@ designs = {f"{width} tanh": (width, gn.Tanh()) for width in WIDTHS}
 designs[f"{WIDTHS[-1]} square"] = (WIDTHS[-1], Square())
 
 nets, errors = {}, {}
-print("hidden units   error in [-1, 1]   in [1, 2]   starts under 0.1 in [-1, 1]")
+print("hidden units   error in [-1, 1]   in [1, 2]   starts under 0.05 in [-1, 1]")
 for name, design in designs.items():
     nets[name] = [train(*design, SEED + start) for start in range(STARTS)]
     errors[name] = np.array([[error(net, inside), error(net, outside)] for net in nets[name]])
     within, beyond = np.median(errors[name], axis=0)
-    close = sum(errors[name][:, 0] < 0.1)
+    close = sum(errors[name][:, 0] < 0.05)
     print(f"{name:<14} {within:16.3f} {beyond:11.3f}   {close} of {STARTS}")
 print(f"The errors are medians. Always answering 0 would miss by {np.std(wave(inside)):.3f}.")
 

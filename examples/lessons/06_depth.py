@@ -12,7 +12,7 @@ import numpy as np
 import glassnet as gn
 
 SEED = 0
-STARTS = 3
+STARTS = 4
 FOLDS = 6  # Hidden layers in the network that is set by hand.
 ACTIVATION = gn.Tanh()  # For the race between wide and deep.
 DEPTHS = [2, 4, 12]  # Hidden layers in the last experiment,
@@ -79,24 +79,24 @@ moons = gn.datasets.moons(100, seed=SEED)
 def fit_moons(depth, seed):
     net = gn.mlp([2, *[8] * depth, 1], gn.ReLU(), gn.Sigmoid(), init=INIT, seed=seed)
     optimizer = gn.GradientDescent(0.1)
-    return gn.Trainer(net, gn.CrossEntropy(), optimizer, batch_size=None).fit(*moons, 300)
+    return gn.Trainer(net, gn.CrossEntropy(), optimizer, batch_size=None).fit(*moons, 400)
 
 
 runs = {f"{depth} layers": [fit_moons(depth, seed) for seed in seeds] for depth in DEPTHS}
-learned = {name: sum(run.accuracy[-1] > 0.8 for run in runs[name]) for name in runs}
+learned = {name: sum(run.loss[-1] < 0.5 for run in runs[name]) for name in runs}
 for name, count in learned.items():
-    print(f"{name}: training accuracy over 0.8 from {count} of {STARTS} starts.")
+    print(f"{name}: the loss got below 0.5 from {count} of {STARTS} starts.")
 
 # %%
 # The answer
 # ----------
 # Each layer can double the pieces, where each unit of a wide layer adds one. But what a network
-# can hold is not what it will learn. The deep network wins this race with tanh and not with ReLU,
-# and a very deep one may not start to learn at all. Lessons 10 and 11 find the cause and a cure.
-# No rule gives the right depth or width. Start small, and grow while the loss on validation rows
-# (lesson 13) falls.
+# can hold is not what it will learn. Both racers are large enough for the small saw. With tanh,
+# only the deep one finds it in the time given, and with ReLU depth is no sure help. A very deep
+# network may not start to learn at all: lesson 11 finds the cause and a cure. So no rule gives the
+# right depth or width. Start small, and grow while the loss on validation rows (lesson 13) falls.
 
-figure, (left, middle, right) = gn.plot.panels(3, size=(4.4, 3.8))
+figure, (left, middle, right) = gn.plot.panels(3, size=(4.8, 3.8))
 left.plot(grid, saw(FOLDS)(grid), lw=1)
 left.set(title=f"Set by hand: {2 * FOLDS} units", xlabel="x", ylabel="output")
 middle.plot(x, y, ":", color="black", label="target")

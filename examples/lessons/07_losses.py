@@ -55,7 +55,8 @@ for name, loss in losses.items():
     gn.Trainer(net, loss, gn.GradientDescent(RATE)).fit([1], [0], STEPS, callback=snapshots)
     outputs[name] = [then([1]).item() for _, then in snapshots]
     needed[name] = next((step for step, a in enumerate(outputs[name]) if a < 0.1), None)
-    print(f"Steps until the output is below 0.1, with {name}:", needed[name] or f"over {STEPS}")
+    steps = f"over {STEPS}" if needed[name] is None else needed[name]
+    print(f"Steps until the output is below 0.1, with the {name} loss: {steps}")
 
 # %%
 # Where cross-entropy breaks
@@ -72,7 +73,7 @@ with np.errstate(all="ignore"):
 try:
     gn.backprop(node(0, -1, gn.ReLU()), gn.CrossEntropy(), [1], [1])
 except ValueError as refusal:
-    print(refusal)
+    print("glassnet refuses this pair.", refusal)
 
 # %%
 # Even a sigmoid can be rounded to exactly 1. glassnet works the loss out from z, and so never

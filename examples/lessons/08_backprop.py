@@ -122,7 +122,7 @@ print(f"One step should lower the loss by {promised:.6f}. It fell by {fall:.6f}.
 # reusing it for all the layers below. The two disagree only at a kink, such as ReLU's at z = 0,
 # where there is no one slope. Backpropagation takes the slope from the left, which does no harm.
 
-figure, (left, right) = gn.plot.panels(2, size=(5.4, 4.4))
+figure, (left, right) = gn.plot.panels(2, size=(6.0, 4.6))
 shown = gn.mlp([2, 3, 1], gn.Tanh(), gn.Sigmoid(), seed=SEED)
 gn.plot.network(shown, x[0], y[0], loss, ax=left).set_title("One row's δ, passed back")
 right.loglog(sizes, times, "o-", label=["nudging", "backpropagation"])
@@ -136,3 +136,5 @@ plt.show()
 # - Set ``ACTIVATION = gn.ReLU()``. If a row switches off a whole layer, the next layer's z is its
 #   bias, exactly 0. How many networks disagree? Now set ``BIAS = 0.1``.
 # - Set ``NUDGE`` to ``0.1``, and then to ``1e-12``. Why is each worse?
+# - Print ``gn.explain(small, x[0], y[0], loss)`` for every sum of one backward pass, and
+#   ``gn.check_gradients(small, loss, x, y)`` for the nudging test, ready made.

@@ -13,20 +13,20 @@ import numpy as np
 import glassnet as gn
 
 SEED = 0
-STARTS = 3
+STARTS = 4
 RATES = [0.001, 0.1, 1, 100]
 MOMENTUM = 0.0  # The share of the last step that carries over into the next.
 BATCH_SIZES = [200, 32, 8]
 
 loss = gn.CrossEntropy()
-x, y = gn.datasets.moons(200, noise=0.2, seed=SEED)
+x, y = gn.datasets.moons(200, noise=0.3, seed=SEED)
 
 
 def train(rate, batch_size, epochs):
     """Return the history and the final loss from each start."""
     histories, finals = [], []
     for seed in range(SEED, SEED + STARTS):
-        net = gn.mlp([2, 8, 1], gn.Tanh(), gn.Sigmoid(), seed=seed)
+        net = gn.mlp([2, 16, 1], gn.Tanh(), gn.Sigmoid(), seed=seed)
         trainer = gn.Trainer(net, loss, gn.GradientDescent(rate, MOMENTUM), batch_size, seed=seed)
         histories.append(trainer.fit(x, y, epochs))
         finals.append(gn.evaluate(net, loss, x, y).loss)
@@ -46,7 +46,7 @@ def rises(history):
 by_rate, rate_loss, rate_rises = {}, {}, {}
 print("  rate   final loss   epochs in which it rose   (medians)")
 for rate in RATES:
-    by_rate[rate], rate_loss[rate] = train(rate, None, 500)
+    by_rate[rate], rate_loss[rate] = train(rate, None, 400)
     rate_rises[rate] = np.median([rises(history) for history in by_rate[rate]])
     print(f"{rate:6} {np.median(rate_loss[rate]):12.3f} {rate_rises[rate]:25.0%}")
 
@@ -68,10 +68,11 @@ print(f"All the rows:   {steps:>3} steps, median loss {np.median(equal_steps):.3
 # A falling rate
 # --------------
 # Rough gradients keep the weights jittering around the bottom. A *schedule* starts with long
-# steps, to travel, and ends with short ones, to settle.
+# steps, to travel, and ends with short ones, to settle. Cut the rate too soon, though, and the
+# travelling is cut short. This one drops to a tenth for the last quarter of the run.
 
 constant, constant_loss = train(2, 8, 40)
-falling, falling_loss = train(gn.CosineDecay(2, epochs=40), 8, 40)
+falling, falling_loss = train(gn.StepDecay(2, factor=0.1, every=30), 8, 40)
 print(f"Median loss: constant rate {np.median(constant_loss):.3f}", end=", ")
 print(f"falling rate {np.median(falling_loss):.3f}.")
 print(f"The falling rate ended lower from {sum(falling_loss < constant_loss)} of {STARTS} starts.")
@@ -79,13 +80,14 @@ print(f"The falling rate ended lower from {sum(falling_loss < constant_loss)} of
 # %%
 # The answer
 # ----------
-# Too small a rate crawls, and too large a rate makes the loss jump about. The best lies a little
-# below where the jumping starts, and it depends on the task: this small one likes a rate above the
-# range that Graesser calls typical. So search by factors of ten. Small batches get further in an
-# epoch because they take more steps, and not because the steps are better.
+# Too small a rate crawls, and far too large a rate throws the loss about. What lies between depends
+# on the task: this small one likes a rate above the range that Graesser calls typical, and can
+# even stand some jumping. So search by factors of ten, and lower the rate towards the end. Small
+# batches get further in an epoch because they take more steps, not because the steps are better.
 
 figure, (left, middle, right) = gn.plot.panels(3, size=(4.8, 4.0))
-gn.plot.learning_curves(by_rate, log=True, ax=left).set_title("By learning rate")
+gn.plot.learning_curves({rate: by_rate[rate][0] for rate in RATES}, log=True, ax=left)
+left.set_title("By learning rate, from one start")
 gn.plot.learning_curves(by_batch, ax=middle).set_title("By batch size")
 gn.plot.learning_curves({"constant": constant, "falling": falling}, ax=right)
 right.set_title("By schedule")
@@ -94,5 +96,5 @@ plt.show()
 # %%
 # Try this
 # --------
-# - Set ``RATES = [1, 3, 10, 30]``. Where does the jumping start?
+# - Set ``RATES = [1, 3, 10, 30]``. Where does the jumping start, and where does it do harm?
 # - Set ``MOMENTUM = 0.9``. Which rates does it help?

@@ -3,8 +3,8 @@
 ==============================================
 
 On its way back, the error δ is multiplied by the activation's slope f′(z) once in every layer. A
-sigmoid's slope is at most ¼. ReLU's is 1 where z > 0, and 0 elsewhere. What does that do to
-learning?
+sigmoid's slope, a (1 − a), is at most ¼. That of tanh, 1 − a², is at most 1. ReLU's is 1 where
+z > 0, and 0 elsewhere. What does that do to learning?
 """
 
 import matplotlib.pyplot as plt
@@ -13,7 +13,7 @@ import numpy as np
 import glassnet as gn
 
 SEED = 0
-STARTS = 3
+STARTS = 5
 DEPTH = 8  # Hidden layers, where the gradient is measured.
 RATE = 0.3
 EPOCHS = 400
@@ -25,10 +25,10 @@ x, y = gn.datasets.moons(100, seed=SEED)
 activations = {"sigmoid": gn.Sigmoid(), "tanh": gn.Tanh(), "ReLU": gn.ReLU()}
 
 
-def train(net, rate, epochs):
+def train(net):
     """Train until the loss is below 0.1, or the epochs run out."""
-    trainer = gn.Trainer(net, loss, gn.GradientDescent(rate), batch_size=None)
-    return trainer.fit(x, y, epochs, callback=lambda epoch: epoch.loss < 0.1)
+    trainer = gn.Trainer(net, loss, gn.GradientDescent(RATE), batch_size=None)
+    return trainer.fit(x, y, EPOCHS, callback=lambda epoch: epoch.loss < 0.1)
 
 
 # %%
@@ -37,27 +37,31 @@ def train(net, rate, epochs):
 # In a fresh, deep network, compare the size of the first layer's gradient with the last one's.
 
 
-def first_over_last(net):
+def first_and_last(net):
     records = gn.backprop(net, loss, x, y).layers
-    first, last = records[0].gradients["weights"], records[-2].gradients["weights"]
-    return np.linalg.norm(first) / np.linalg.norm(last)
+    return [np.linalg.norm(records[index].gradients["weights"]) for index in (0, -2)]
 
 
 deep, ratios = {}, {}
+print("         first layer   last layer   first / last   (median size of the gradient)")
 for name, activation in activations.items():
     deep[name] = [gn.mlp([2, *[32] * DEPTH, 1], activation, gn.Sigmoid(), seed=s) for s in seeds]
-    ratios[name] = np.median([first_over_last(net) for net in deep[name]])
-    print(f"{name:>7}: the first layer's gradient is {ratios[name]:.2g} times the last one's.")
+    first, last = np.median([first_and_last(net) for net in deep[name]], axis=0)
+    ratios[name] = first / last
+    print(f"{name:>7}: {first:11.1e} {last:12.1e} {ratios[name]:14.1e}")
 
 # %%
+# Tanh and ReLU treat the layers alike. Their gradients are still small throughout, because of the
+# starting weights: see lesson 11.
+#
 # The race
 # --------
-# Three hidden layers are enough for that to show in training.
+# Three hidden layers are enough for the difference to show in training.
 
 races, finished = {}, {}
 for name, activation in activations.items():
     nets = [gn.mlp([2, 16, 16, 16, 1], activation, gn.Sigmoid(), seed=seed) for seed in seeds]
-    races[name] = [train(net, RATE, EPOCHS) for net in nets]
+    races[name] = [train(net) for net in nets]
     finished[name] = [len(run) for run in races[name] if run.loss[-1] < 0.1]
     when = f", after {finished[name]} epochs" if finished[name] else ""
     print(f"{name:>7}: loss below 0.1 from {len(finished[name])} of {STARTS} starts{when}.")
@@ -67,7 +71,8 @@ for name, activation in activations.items():
 # ----------
 # A ReLU whose z is negative for every row gets no gradient, so it can never come back. One long
 # step can do that to a unit. Here we stage it for a whole layer, with a low bias, and compare
-# three variants that keep some slope below 0.
+# three variants that keep some slope below 0: leaky ReLU's is fixed, PReLU learns its own, and
+# ELU's fades smoothly.
 
 variants = {"ReLU": gn.ReLU(), "leaky": gn.LeakyReLU(), "PReLU": gn.PReLU(), "ELU": gn.ELU()}
 revivals, revived = {}, {}
@@ -75,7 +80,7 @@ for name, activation in variants.items():
     nets = [gn.mlp([2, 16, 1], activation, gn.Sigmoid(), seed=seed) for seed in seeds]
     for net in nets:
         net[0].biases[:] = DEAD_BIAS
-    revivals[name] = [train(net, RATE, EPOCHS) for net in nets]
+    revivals[name] = [train(net) for net in nets]
     accuracy = np.array([run.accuracy[-1] for run in revivals[name]])
     revived[name] = sum(accuracy > 0.75)
     print(f"{name:>7}: median training accuracy {np.median(accuracy):.2f}", end=", ")
@@ -86,7 +91,7 @@ for name, activation in variants.items():
 # ----------
 # A good activation is non-linear, has a slope almost everywhere, and keeps that slope well away
 # from 0 over a wide range. Sigmoids fail the last test, so keep them for the output. ReLU is the
-# usual choice, although in networks this small tanh is about as fast. If units die, the variants
+# usual choice, although in networks this small tanh is not far behind. If units die, the variants
 # keep a gradient flowing. That is not always a full recovery: while all its units stay below 0,
 # a leaky layer is linear, and can do no better than a straight line.
 
@@ -95,7 +100,8 @@ for ax, activation in zip(axes, activations.values(), strict=False):
     gn.plot.activations(activation, ax=ax)
 gn.plot.gradient_sizes({name: nets[0] for name, nets in deep.items()}, x, y, loss, ax=axes[3])
 gn.plot.learning_curves(races, ax=axes[4]).set_title("The race")
-gn.plot.learning_curves(revivals, ax=axes[5]).set_title("From a dead start")
+gn.plot.learning_curves({name: runs[0] for name, runs in revivals.items()}, "accuracy", ax=axes[5])
+axes[5].set_title("From one dead start")
 plt.show()
 
 # %%

@@ -13,7 +13,7 @@ import glassnet as gn
 
 SEED = 0
 STARTS = 3
-HUGE = 100  # How many times too large the huge weights are.
+SCALE = 100  # The scaled start has weights this many times the rule's.
 DEPTH = 10  # Layers that the signal has to cross.
 JOLT = 0.1  # The noise on trained weights, in the last experiment.
 
@@ -24,8 +24,8 @@ x, y = gn.datasets.moons(100, seed=SEED)
 test = gn.datasets.moons(1000, seed=SEED + 1)
 
 
-def network(init, seed):
-    return gn.mlp([2, 16, 16, 1], gn.Tanh(), gn.Sigmoid(), init=init, seed=seed)
+def network(seed, **start):
+    return gn.mlp([2, 16, 16, 1], gn.Tanh(), gn.Sigmoid(), seed=seed, **start)
 
 
 def train(net, epochs, callback=None):
@@ -34,26 +34,38 @@ def train(net, epochs, callback=None):
 
 
 # %%
-# Four starts
+# Five starts
 # -----------
 # Units that start equal get equal gradients, so they stay equal. Count how many *different* units
 # the first layer has after training.
 
 
-def huge(inputs, outputs, rng):
-    return HUGE * gn.initializers.uniform(inputs, outputs, rng)
+def scaled(inputs, outputs, rng):
+    return SCALE * gn.initializers.uniform(inputs, outputs, rng)
 
 
+starts = {
+    "all 0": {"init": 0.0},
+    "all 0.1": {"init": 0.1},
+    "scaled": {"init": scaled},
+    "the rule": {},
+    "bias 0.1": {"bias": 0.1},  # The rule again. The others start their biases at 0.
+}
 runs, results = {}, {}
 print("start      test loss   test accuracy   different units   (medians)")
-for name, init in {"all 0": 0.0, "all 0.1": 0.1, "huge": huge, "the rule": "uniform"}.items():
-    nets = [network(init, seed) for seed in seeds]
+for name, start in starts.items():
+    nets = [network(seed, **start) for seed in seeds]
     runs[name] = [train(net, 500) for net in nets]
     units = [len(np.unique(net[0].weights.T.round(6), axis=0)) for net in nets]
     results[name] = np.column_stack([[gn.evaluate(net, loss, *test) for net in nets], units])
     print("{:<10} {:9.3f} {:15.3f} {:17.0f}".format(name, *np.median(results[name], axis=0)))
-wins = sum(results["the rule"][:, 0] < results["huge"][:, 0])
-print(f"The rule had a lower test loss than huge weights from {wins} of {STARTS} starts.")
+wins = sum(results["the rule"][:, 0] < results["scaled"][:, 0])
+print(f"The rule beat {SCALE} times the rule, on test loss, from {wins} of {STARTS} starts.")
+
+node = gn.Sequential(gn.Dense(2, 1, init=0.0), gn.Sigmoid())
+train(node, 500)
+node_accuracy = gn.evaluate(node, loss, *test).accuracy
+print(f"A lone node that starts at 0 reaches test accuracy {node_accuracy:.3f}.")
 
 # %%
 # Why √m
@@ -86,8 +98,8 @@ for activation, init in [(gn.Tanh(), "uniform"), (gn.ReLU(), "uniform"), (gn.ReL
 # %%
 # The biases
 # ----------
-# They can all start equal, since the weights already tell the units apart. A small positive bias
-# helps ReLU units to start alive, that is, above 0 for at least one row.
+# They matter less, as the table showed, and can all start equal. But a small positive bias helps
+# ReLU units to start alive, that is, above 0 for at least one row.
 
 dead = {}
 for bias in [0.0, 0.1]:
@@ -105,7 +117,7 @@ for bias in [0.0, 0.1]:
 
 fresh, near = [], []
 for seed in seeds:
-    net = network("uniform", seed)
+    net = network(seed)
     fresh.append(len(train(net, 2000, callback=lambda epoch: epoch.loss < 0.05)))
     for layer in net[::2]:
         layer.weights += rng.normal(0, JOLT, layer.weights.shape)
@@ -120,8 +132,8 @@ print(f"Epochs to a loss of 0.05, or 2000 at most: {fresh} afresh, and {near} af
 # rule does not correct for depth: give a deep ReLU network ``init="he"``. Zeros are harmless only
 # where there is no hidden layer.
 
-figure, (left, right) = gn.plot.panels(2, size=(5.4, 4.0))
-gn.plot.learning_curves(runs, log=True, ax=left).set_title("Four starts")
+figure, (left, right) = gn.plot.panels(2, size=(6.0, 4.2))
+gn.plot.learning_curves(runs, log=True, ax=left).set_title("Five starts")
 for name, sizes in by_depth.items():
     right.semilogy(range(1, DEPTH + 1), sizes, "o-", label=name)
 right.set(title="The signal, layer by layer", xlabel="layer", ylabel="size of the outputs")
@@ -131,5 +143,5 @@ plt.show()
 # %%
 # Try this
 # --------
-# - Set ``HUGE = 3``, and then ``HUGE = 0.001``. How exact does the rule have to be?
-# - Raise ``JOLT`` to 1, and then to 5. When is the head start gone?
+# - Set ``SCALE = 3``, and then ``SCALE = 0.001``. How exact does the rule have to be?
+# - Raise ``JOLT`` to 1, and then to 5. How much of the head start is left?

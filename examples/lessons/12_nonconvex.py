@@ -25,6 +25,18 @@ loss = gn.CrossEntropy()
 x, y = gn.datasets.xor()
 
 # %%
+# A bowl, for comparison
+# ----------------------
+# The loss of one sigmoid node is convex. Train it on two overlapping clouds from several starts.
+
+clouds = gn.datasets.blobs(100, noise=1.0, seed=SEED)
+nodes = [gn.Sequential(gn.Dense(2, 1), gn.Sigmoid(), seed=SEED + start) for start in range(5)]
+for node in nodes:
+    gn.Trainer(node, loss, gn.GradientDescent(2.0), batch_size=None).fit(*clouds, 500)
+spread = np.ptp([node[0].weights for node in nodes], axis=0).max()
+print(f"From {len(nodes)} starts, a lone node's weights end within {spread:.0e} of each other.")
+
+# %%
 # Many starts
 # -----------
 # Two hidden units can hold XOR, as lesson 2 showed. Call a run stuck if its loss never gets below
@@ -54,17 +66,26 @@ for width in WIDTHS:
 best = min(runs[WIDTHS[0]], key=lambda run: run.history.loss[-1]).net
 
 
-def towards_twin(share):
-    net = deepcopy(best)
-    for array in [net[0].weights.T, net[0].biases, net[2].weights]:  # Each has a row a unit.
+def towards_twin(net, share):
+    net = deepcopy(net)
+    for array in [net[0].weights.T, net[0].biases, net[-2].weights]:  # Each has a row a unit.
         array[:] = (1 - share) * array + share * array[::-1]
     return net
 
 
 shares = np.linspace(0, 1, 51)
-line = [gn.evaluate(towards_twin(share), loss, x, y).loss for share in shares]
+line = [gn.evaluate(towards_twin(best, share), loss, x, y).loss for share in shares]
 print(f"The network has loss {line[0]:.3f}, and its twin {line[-1]:.3f}.")
 print(f"Between them the loss reaches {max(line):.3f}.")
+
+# %%
+# Both texts blame the activations. But hidden units that can trade places are enough: here is the
+# same walk for a network with no hidden activation, on the clouds.
+
+linear = gn.mlp([2, 2, 1], None, gn.Sigmoid(), seed=SEED)
+gn.Trainer(linear, loss, gn.GradientDescent(0.5), batch_size=None).fit(*clouds, 500)
+end, halfway = [gn.evaluate(towards_twin(linear, share), loss, *clouds).loss for share in (0, 0.5)]
+print(f"A linear network has loss {end:.4f}, and {halfway:.4f} half way to its twin.")
 
 # %%
 # The answer

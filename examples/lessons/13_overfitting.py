@@ -13,7 +13,7 @@ import numpy as np
 import glassnet as gn
 
 SEED = 0
-TRIALS = 3  # Each has new rows and new starting weights.
+TRIALS = 4  # Each has new rows and new starting weights.
 ROWS = 80  # For training.
 EPOCHS = 500
 DECAY = 0.02
@@ -85,7 +85,8 @@ print(f"In the first plain run, validation was best at epoch {best.number} of {E
 # Train until the validation loss stops falling. The training loss cannot tell you when that is,
 # since it goes on down. Overfitting shows in the loss far more than in the accuracy: the network
 # is not wrong much more often, but it is surer when it is wrong. Early stopping and decay help
-# dependably here. Dropout helps less, and not in every trial.
+# dependably here, and dropout helps less. On other data the order can differ, so let the
+# validation rows choose.
 
 figure, (left, middle, right) = gn.plot.panels(3, size=(4.4, 4.0))
 gn.plot.learning_curves(histories["plain"], log=False, ax=left).set_title("Plain")
@@ -100,5 +101,5 @@ plt.show()
 # %%
 # Try this
 # --------
-# - Set ``ROWS = 800``. How does more data compare with the three cures?
+# - Set ``ROWS = 400``. How does more data compare with the three cures?
 # - Set ``DECAY = 0.2``. Too much of a cure gives *underfitting*. Which column shows it?

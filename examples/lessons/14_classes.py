@@ -13,7 +13,7 @@ import numpy as np
 import glassnet as gn
 
 SEED = 0
-STARTS = 3
+STARTS = 5
 CLASSES = 3
 EPOCHS = 1000
 FEW_ROWS = 40  # For the last experiment.
@@ -56,7 +56,7 @@ for name, (output, loss) in endings.items():
     arrived = f"{sum(run.accuracy[-1] >= 0.95 for run in runs)} of {STARTS}"
     epochs[name] = np.median([len(run) for run in runs])
     accuracy[name] = np.median([np.mean(n.classify(x_test) == labels_test) for n in nets[name]])
-    sums[name] = nets[name][0](x_test).sum(axis=1)
+    sums[name] = np.array([n(x_test).sum(axis=1) for n in nets[name]])
     print(f"{name:<25} {arrived:>9} {epochs[name]:8.0f} {accuracy[name]:15.2f}", end="   ")
     print(f"{sums[name].min():.2f} to {sums[name].max():.2f}")
 
