@@ -37,10 +37,8 @@ def check_arithmetic(document, precision=1e-14):
         if not NUMBER.fullmatch(result.lstrip("-")) or working.startswith("f("):
             continue
         printed = NUMBER.findall(working)
-        formula = NUMBER.sub("({})", working).replace("^", "**")
-
-        def value(numbers, formula=formula):
-            return eval(formula.format(*numbers), dict(FUNCTIONS))
+        formula = NUMBER.sub("n[{}]", working).format(*range(len(printed))).replace("^", "**")
+        value = eval(f"lambda n: {formula}", dict(FUNCTIONS))
 
         numbers = [float(number) for number in printed]
         room = half_place(result) + precision * abs(float(result))

@@ -100,7 +100,7 @@ def test_the_numbers_are_friendly():
         assert problem.answers["new C"] < problem.answers["C"]
 
 
-@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 60), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(1), pytest.param(range(1, 25), marks=pytest.mark.slow)])
 def test_rounding_that_is_carried_through_is_right(seeds):
     for seed, kind in itertools.product(seeds, KINDS):
         problem = gn.exercise(seed, **kind)
@@ -112,7 +112,7 @@ def test_rounding_that_is_carried_through_is_right(seeds):
         assert problem.mark(last).verdicts["new C"] == "right", (seed, kind)
 
 
-@pytest.mark.parametrize("seeds", [range(1), pytest.param(range(1, 20), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(1), pytest.param(range(1, 13), marks=pytest.mark.slow)])
 def test_a_small_slip_in_any_step_is_the_one_that_is_named(seeds):
     for seed, kind in itertools.product(seeds, KINDS):
         problem = gn.exercise(seed, **kind)

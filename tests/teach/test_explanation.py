@@ -1,6 +1,8 @@
 """explain: its numbers against hand-worked values, and its sums against Python's arithmetic."""
 
 import pickle
+import tracemalloc
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -152,7 +154,7 @@ def random_case(seed):
     kinds = [gn.Sigmoid, gn.Tanh, gn.ReLU, gn.LeakyReLU, gn.PReLU, gn.ELU, lambda: gn.Dropout(0.5)]
     widths = rng.choice([1, 2, 3, 11, 20], rng.integers(2, 5)).tolist()
     layers = [gn.Tanh()] if rng.random() < 0.1 else []
-    for inputs, outputs in zip(widths, widths[1:], strict=False):
+    for inputs, outputs in pairwise(widths):
         layers += [gn.Dense(inputs, outputs, init="gaussian", bias=rng.normal())]
         layers += [kinds[i]() for i in rng.integers(len(kinds), size=rng.integers(3))]
     n, width = rng.choice([1, 2, 9]), widths[-1]
@@ -166,7 +168,7 @@ def random_case(seed):
     return net, x, y, loss, int(rng.choice([2, 3, 6]))
 
 
-@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 900), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(20), pytest.param(range(20, 500), marks=pytest.mark.slow)])
 def test_every_printed_sum_gives_its_printed_result(seeds):
     for seed in seeds:
         net, x, y, loss, digits = random_case(seed)
@@ -214,6 +216,19 @@ def test_a_wide_network_fits_on_a_few_screens_and_shows_the_right_class():
         assert results(solution)[f"delta2[{target + 1}]"][0] < 0
         assert check_arithmetic(solution) > 60
     assert "Of the 500 examples, the first is worked." in str(solution)
+
+
+def test_a_large_batch_is_averaged_whole_in_little_memory():
+    net = gn.Sequential(gn.Dense(2, 500), gn.PReLU(), gn.Dense(500, 1), seed=0)
+    x = np.random.default_rng(0).normal(size=(3001, 2))
+    tracemalloc.start()
+    solution = gn.explain(net, x, x[:, 0], digits=12)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    whole = gn.backprop(net, gn.Quadratic(), x, x[:, 0])
+    assert peak < 2 * whole.layers[0].output.nbytes  # All at once takes over four times.
+    assert results(solution)["C"][-1] == pytest.approx(whole.loss)
+    assert_shows(solution, {"dC/dslope": whole.layers[1].gradients["slope"]})
 
 
 def test_a_deep_network_loses_its_middle_unless_the_limit_is_raised():

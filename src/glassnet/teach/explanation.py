@@ -58,17 +58,20 @@ def explain(
     subject = open_up(net, x, y)
     network = subject.net
     board = Board(digits, notation, network.dtype)
+    limit = whole_number(limit, "limit")
     chosen, reason = _natural_loss(net) if loss is None else (loss, "")
 
     if y is None:
         rows, targets = inputs(subject.x, network.inputs, network.dtype)[0], None
-        records = _checked_forward(network, rows)
     else:
         rows, targets = check.examples(network, chosen, subject.x, subject.y)
-        result = backprop(network, chosen, rows, targets)
-        records = result.layers
+    worked = len(rows) if len(rows) <= limit // 2 else 1
+    if targets is None:
+        records = _checked_forward(network, rows[:worked])
+    else:
+        records, mean_loss = _backprop(network, chosen, rows, targets, worked)
 
-    solution = Solution(board, records, targets, whole_number(limit, "limit"))
+    solution = Solution(board, records, targets, len(rows), limit)
     table = Translation(solution, subject.model, x) if subject.model else None
     solution.omissions()
     for row in solution.rows:
@@ -83,14 +86,14 @@ def explain(
 
     if targets is not None:
         if len(rows) > 1:
-            solution.mean_loss(chosen, targets, result.loss)
+            solution.mean_loss(chosen, targets, mean_loss)
         solution.gradients()
         if learning_rate is not None:
             rate = GradientDescent(learning_rate).rate(epoch=0)
             updated = after_one_step(network, records, rate)
             solution.update(rate, updated)
             new_loss = evaluate(updated, chosen, rows, targets).loss
-            solution.result(updated(rows[solution.rows]), result.loss, new_loss)
+            solution.result(updated(rows[:worked]), mean_loss, new_loss)
     return Document(board.blocks)
 
 
@@ -101,6 +104,26 @@ def after_one_step(net: Sequential, records: list[Record], rate: float) -> Seque
     copy = deepcopy(net)
     GradientDescent(rate).update(pack(copy.layers), flat_gradient(records), rate)
     return copy
+
+
+def _backprop(
+    net: Sequential, loss: Loss, x: Array, y: Array, worked: int
+) -> tuple[list[Record], float]:
+    """Return the first rows' records, with the gradients of all rows, and the mean loss."""
+    first = backprop(net, loss, x[:worked], y[:worked])
+    if worked == len(x):
+        return first.layers, first.loss
+
+    mean_loss = 0.0
+    for record in first.layers:
+        record.gradients = {name: np.zeros_like(g) for name, g in record.gradients.items()}
+    for rows in net.chunks(x):  # A large batch's records would not fit in memory all at once.
+        part, share = backprop(net, loss, x[rows], y[rows]), len(x[rows]) / len(x)
+        mean_loss += share * part.loss
+        for record, part_record in zip(first.layers, part.layers, strict=True):
+            for name, gradient in part_record.gradients.items():
+                record.gradients[name] += share * gradient
+    return first.layers, mean_loss
 
 
 def _checked_forward(net: Sequential, x: Array) -> list[Record]:

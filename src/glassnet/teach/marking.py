@@ -91,6 +91,8 @@ def _room(
     for name, value in exact.items():
         any_rounding = any_rounding or bool(_needs_rounding(value, FEWEST_DECIMALS).any())
         own = max((longest_sum + 1) * half, 0.5 * 10.0 ** -written.get(name, decimals))
+        if name.startswith("δ"):  # δ = ∂C/∂a · f′, and f′ may have been rounded too.
+            own += half * np.abs(exact.get(f"∂C/∂a{name[1:]}", 0)).max()
         room[name] = np.full(value.shape, own * any_rounding + 1e-9)
 
     def nudge(source: str, change: Array, name: str, value: Array) -> Array:

@@ -65,10 +65,9 @@ class Problem:
         steps = self.steps()
         records = self._forward(self.net, steps, keep, prefix="")
         backward(records, self.loss, self.y)
-        dense = [(step, record) for step in steps for record in records if _match(step, record)]
-        for step, record in reversed(dense):
-            for name, letter in LETTERS.items():
-                record.gradients[name] = keep(f"∂C/∂{letter}{step.number}", record.gradients[name])
+        for step, record in reversed(list(zip(steps, records[::2], strict=True))):
+            for name, gradient in record.gradients.items():
+                record.gradients[name] = keep(f"∂C/∂{LETTERS[name]}{step.number}", gradient)
 
         updated = after_one_step(self.net, records, self.learning_rate)
         for step, layer in zip(steps, updated, strict=True):
@@ -82,13 +81,12 @@ class Problem:
         layers: list[Layer] = []
         for layer, step in zip(net, steps, strict=True):
             layers += [layer, Pencil(jot, prefix + step.output.name, step.output.slope.name)]
-        # A loss must find the output activation last, so its pencil is taken by hand.
-        last_pencil = layers.pop() if isinstance(net.layers[-1], Activation) else None
         records = forward(layers, self.x)
-        if last_pencil:
-            records[-1].output = last_pencil.forward(records[-1].output)
+        for record, pencil in zip(records[::2], records[1::2], strict=True):
+            record.output = pencil.output  # So that f′ is taken at the a that was jotted down.
         jot(f"{prefix}C", np.array(self._loss_of(records[-1].output)))
-        return records
+        # The loss goes back through an output activation itself, so that must come last.
+        return records[:-1] if isinstance(net.layers[-1], Activation) else records
 
     def _loss_of(self, a: Array) -> float:
         """Work the loss out from the output alone, as a student does."""
@@ -96,10 +94,6 @@ class Problem:
             form = "softmax" if isinstance(self.net.layers[-1], Softmax) else "sigmoid"
             return self.loss(np.nan_to_num(a).clip(0, 1), self.y, form)
         return float(np.sum(self.loss.function(a, self.y)))
-
-
-def _match(step: Step, record: Record) -> bool:
-    return record.layer is step.record.layer and isinstance(record.layer, Dense)
 
 
 class Pencil(Layer):

@@ -100,10 +100,10 @@ def entries(step: Step, limit: int) -> Iterator[Entry]:
             yield Entry(f'"{name}"{index}', name, place)
 
 
-def write_gradients(board: Board, step: Step, rows: list[int], limit: int) -> None:
-    """Show each gradient as the mean of the examples' own. `rows` are those that are shown."""
+def write_gradients(board: Board, step: Step, n: int, limit: int) -> None:
+    """Show each gradient as the mean of the n examples' own."""
     record, after = step.record, step.output.slope
-    x, d_output, n = record.input, record.d_output, len(record.input)
+    x, d_output = record.input, record.d_output
     assert d_output is not None
     mean = "mean of " if n > 1 else ""
     is_dense, is_prelu = acts_as(record.layer, Dense), acts_as(record.layer, PReLU)
@@ -118,25 +118,16 @@ def write_gradients(board: Board, step: Step, rows: list[int], limit: int) -> No
         board.say(f"{type(record.layer).__name__}'s gradients method gives:")
 
     for label, parameter, place in entries(step, limit):
-        result = board.number(np.asarray(record.gradients[parameter])[place])
-        if is_dense and parameter == "weights":
-            working = averaged(board.products(x[:, place[0]], d_output[:, place[1]], rows), n)
+        gradient = np.asarray(record.gradients[parameter])[place]
+        working = result = board.number(gradient)
+        if is_dense and parameter == "biases":
+            deltas = d_output[:, place[0]]
+            working = board.mean(list(map(board.number, deltas)), deltas, gradient, n)
         elif is_dense:
-            working = mean_of(board, d_output[:, place[0]], rows)
+            left, right = x[:, place[0]], d_output[:, place[1]]
+            working = board.mean(list(map(board.product, left, right)), left * right, gradient, n)
         elif is_prelu:
-            shown = [row * after.width + j for row in rows for j in after.shown]
-            working = averaged(board.products(d_output.ravel(), np.minimum(x, 0).ravel(), shown), n)
-        else:
-            working = result
+            left, right = d_output[:, after.shown].ravel(), np.minimum(x, 0)[:, after.shown].ravel()
+            terms = list(map(board.product, left, right))
+            working = board.mean(terms, left * right, gradient, n, each=after.width)
         board.write(f"∂C/∂{label}", working, result)
-
-
-def mean_of(board: Board, values: Array, rows: list[int]) -> str:
-    """Write the mean of one number for each example."""
-    terms = [board.number(values[row]) for row in rows]
-    return averaged(board.total(terms, values, rows), len(values))
-
-
-def averaged(total: str, n: int) -> str:
-    """Divide a sum by the number of examples, if there are several."""
-    return f"({total})/{n}" if n > 1 else total

@@ -18,16 +18,17 @@ from glassnet.teach.board.writing import Board
 class Solution:
     """Writes the records of one pass on a board.
 
-    A layer of up to `limit` units is shown whole, and so is a network of up to `limit` layers
-    and a batch of up to half as many examples. Of anything larger, a sample is shown.
+    The records hold the rows that are worked, and the gradients of all n examples. A layer of
+    more than `limit` units is sampled, and a network of more than `limit` layers loses its middle.
     """
 
-    def __init__(self, board: Board, records: list[Record], y: Array | None, limit: int) -> None:
-        self.board, self.records, self.limit = board, records, limit
+    def __init__(
+        self, board: Board, records: list[Record], y: Array | None, n: int, limit: int
+    ) -> None:
+        self.board, self.records, self.n, self.limit = board, records, n, limit
         self.layers = name_steps(records, y, limit)
         self.first, self.last = self.layers[0][0], self.layers[-1][-1]
-        self.n = len(records[0].input)
-        self.rows = list(range(self.n if self.n <= limit // 2 else 1))
+        self.rows = range(len(records[0].input))
 
     def omissions(self) -> None:
         """Say what is left out, if anything is."""
@@ -63,7 +64,7 @@ class Solution:
         if reason:
             self.board.note(f"No loss was given, so this is {type(loss).__name__}, {reason}.")
         layers.write_values(self.board, losses.target_of(self.last), y[row])
-        terms = self._terms(loss, y, slice(row, row + 1))[0]
+        terms = self._terms(loss, y)[row]
         losses.write_loss(self.board, loss, self.last, row, y[row], terms)
 
     def backward(self, row: int, loss: Loss, y: Array) -> None:
@@ -78,9 +79,10 @@ class Solution:
 
     def mean_loss(self, loss: Loss, y: Array, mean: float) -> None:
         """Average the examples' losses."""
-        each = self._terms(loss, y, slice(None)).sum(axis=1)
+        each = self._terms(loss, y).sum(axis=1)
         self.board.heading(f"Mean loss of the {self.n:,} examples")
-        self.board.write("C", layers.mean_of(self.board, each, self.rows), self.board.number(mean))
+        working = self.board.mean(list(map(self.board.number, each)), each, mean, self.n)
+        self.board.write("C", working, self.board.number(mean))
 
     def gradients(self) -> None:
         """Work out the gradients, from the last layer to the first."""
@@ -88,7 +90,7 @@ class Solution:
         for layer in reversed(self._learning_layers()):
             for step in reversed(self._introduce(layer)):
                 if step.record.gradients:
-                    layers.write_gradients(self.board, step, self.rows, self.limit)
+                    layers.write_gradients(self.board, step, self.n, self.limit)
 
     def update(self, rate: float, updated: Sequential) -> None:
         """Show how each parameter of `updated` came from the old one."""
@@ -123,9 +125,9 @@ class Solution:
             cure = "" if after < before else " Try a smaller rate."
             board.say(f"The {'mean ' * (self.n > 1)}loss {verdict} from {old} to {new}.{cure}")
 
-    def _terms(self, loss: Loss, y: Array, rows: slice) -> Array:
-        activation, z, a = output_of(self.records)
-        return np.reshape(loss.terms(activation, z[rows], a[rows], y[rows]), (len(y[rows]), -1))
+    def _terms(self, loss: Loss, y: Array) -> Array:
+        terms = loss.terms(*output_of(self.records), y[: len(self.rows)])
+        return np.reshape(terms, (len(self.rows), -1))
 
     def _learning_layers(self) -> list[list[Step]]:
         return [layer for layer in self.layers if any(step.record.gradients for step in layer)]

@@ -108,17 +108,26 @@ class Board:
         shown = [self.number(value) for value in values]
         return shown[0] if len(shown) == 1 else f"({', '.join(shown)})"
 
+    def product(self, left: float, right: float) -> str:
+        """Write left·right."""
+        return f"{self.factor(left)}·{self.factor(right)}"
+
     def products(self, left: Array, right: Array, shown: Sequence[int]) -> str:
         """Write the sum Σ left·right."""
-        terms = [f"{self.factor(left[i])}·{self.factor(right[i])}" for i in shown]
-        return self.total(terms, left * right, shown)
+        return self.total([self.product(left[i], right[i]) for i in shown], left * right, shown)
 
     def total(self, terms: list[str], values: Array, shown: Sequence[int]) -> str:
         """Write the sum of `values`: the terms that are shown, and the others as one number."""
         others = np.delete(values, shown)
-        if len(others):
-            terms = [*terms, f"[{len(others)} more: {self.number(others.sum())}]"]
-        return added(terms)
+        return self._with_others(terms, len(others), others.sum())
+
+    def mean(self, terms: list[str], values: Array, mean: float, n: int, each: int = 1) -> str:
+        """Write a mean over n examples with `each` terms apiece, of which `values` are shown."""
+        total = self._with_others(terms, n * each - len(terms), n * mean - values.sum())
+        return f"({total})/{n}" if n > 1 else total
+
+    def _with_others(self, terms: list[str], count: int, others: float) -> str:
+        return added([*terms, f"[{count} more: {self.number(others)}]"] if count else terms)
 
 
 def added(terms: list[str]) -> str:
