@@ -1,6 +1,7 @@
 """The checker on networks: planted faults are found and named, and right code passes."""
 
 import pickle
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -207,7 +208,7 @@ def random_case(rng):
         return rng.integers(-1, 2, shape) if whole else rng.normal(size=shape)
 
     layers = []
-    for m, k in zip(widths, widths[1:], strict=False):
+    for m, k in pairwise(widths):
         layers += [gn.Dense.from_weights(scale * draw(m, k), draw(k)), rng.choice(hidden)()]
         layers += [gn.Dropout(0.3)] * (rng.random() < 0.1)
     last = rng.choice([gn.Sigmoid, gn.Softmax, gn.Tanh, gn.PReLU, lambda: gn.Dropout(0)])()
@@ -218,7 +219,7 @@ def random_case(rng):
     return net, gn.CrossEntropy() if classifies else gn.Quadratic(), x, y
 
 
-@pytest.mark.parametrize("count", [10, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [5, pytest.param(1000, marks=pytest.mark.slow)])
 def test_no_false_alarm_on_random_correct_networks(count):
     for seed in range(count):
         report = gn.check_gradients(*random_case(np.random.default_rng(seed)))

@@ -1,5 +1,7 @@
 """The checker on a student's own backpropagation, in plain NumPy."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -15,7 +17,7 @@ def sigmoid(z):
 
 def start(widths, seed=0, scale=1.0):
     rng, parameters = np.random.default_rng(seed), {}
-    for n, (m, k) in enumerate(zip(widths, widths[1:], strict=False), 1):
+    for n, (m, k) in enumerate(pairwise(widths), 1):
         parameters |= {f"W{n}": scale * rng.normal(size=(m, k)), f"b{n}": rng.normal(size=k)}
     return parameters
 
@@ -137,6 +139,14 @@ def test_nested_parameters_are_rebuilt_and_never_changed():
 def test_kinks_are_skipped_and_counted():
     report = gn.check_gradients(lambda w: np.abs(w).sum(), np.sign, [0, 0, 2])
     assert report.ok and "1 right, 2 skipped at a kink" in str(report)
+
+
+def test_two_kinks_that_cancel_raise_no_false_alarm():
+    def cost(w):
+        return np.sum(np.maximum(w, 0) - np.maximum(-w, 0))
+
+    report = gn.check_gradients(cost, lambda w: 1.0 * (w != 0), [0, 2])
+    assert report.ok and "1 right, 1 skipped at a kink" in str(report)
 
 
 @pytest.mark.parametrize(

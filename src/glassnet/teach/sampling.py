@@ -17,7 +17,7 @@ def sample(net: Sequential, x: Any, y: Any, most: int) -> tuple[Array, Array | N
     numeric = isinstance(x, np.ndarray) and x.dtype.kind in "biuf"
     x, single = inputs(x, net.inputs, x.dtype if numeric else np.float64)  # No copy of a large x.
     rows = np.sort(np.random.default_rng(0).choice(len(x), min(len(x), most), replace=False))
+    shape = (len(x), net.widths(x.shape[1])[-1])
     if y is not None:
-        shape = (len(x), net.widths(x.shape[1])[-1])
         y = targets(y, shape, single, net.layers[-1], np.float64, "y", x.shape)[rows]
     return x[rows].astype(np.float64), y, len(x)

@@ -25,33 +25,41 @@ def check_functions(
     arrays = {name: floats(leaf, name).copy() for name, leaf in _leaves(parameters).items()}
     if not arrays or not all(array.size for array in arrays.values()):
         raise ValueError("The parameters hold an empty array, or none. There is nothing to check.")
-    rows = _example_count(data)
+    rows, rng = _example_count(data), np.random.default_rng(0)
 
-    def call(function: Function) -> Any:  # On copies, which the function is free to change.
-        return function(_filled(parameters, [array.copy() for array in arrays.values()]), *data)
+    def check(point: dict[str, Array], name: str) -> Comparison:
+        def call(function: Function) -> Any:  # On copies, which the function is free to change.
+            return function(_filled(parameters, [array.copy() for array in point.values()]), *data)
 
-    def value() -> Array:
-        return _one_number(call(loss))
+        gauge = Gauge(lambda: _one_number(call(loss)), point[name], np.ones(()))
+        if point is arrays and not np.isfinite(gauge.centre):
+            raise ValueError(f"The loss is {gauge.centre} at these parameters. It must be finite.")
+        return compare("", name, _gradients(call(gradient), parameters)[name], gauge, rows)
 
-    def check(name: str, gradients: dict[str, Array]) -> Comparison:
-        return compare("", name, gradients[name], Gauge(value, arrays[name], np.ones(())), rows)
+    comparisons = [check(arrays, name) for name in reversed(arrays)]
 
-    if not np.isfinite(value()):
-        raise ValueError(f"The loss is {value()} at these parameters, and it must be finite.")
-    gradients = _gradients(call(gradient), parameters)
-    comparisons = [check(name, gradients) for name in reversed(arrays)]
-    wrong = next((each for each in comparisons if each.verdict == "wrong"), None)
-    if wrong and len(data) == 2 and (slip := activation_slip(comparisons, arrays, *data)):
-        wrong.slip, wrong.note = slip
+    # Two kinks can cancel, as in relu(w) − relu(−w) at 0. A real fault is still there close by.
+    nearby = {name: rng.normal(a, 1e-4, a.shape) for name, a in arrays.items()}
+    for each in comparisons:
+        if each.verdict == "wrong":
+            if check(nearby, each.name).verdict != "right":
+                if len(data) == 2 and (slip := activation_slip(comparisons, arrays, *data)):
+                    each.slip, each.note = slip
+                break
+            each.margins[each.wrong], each.slip, each.note = np.inf, None, ""
 
-    if unjudged := [each for each in comparisons if each.verdict == "not judged"]:
-        rng = np.random.default_rng(0)
-        for array in arrays.values():
-            array[...] = rng.normal(size=array.shape) / np.sqrt(max(array.shape, default=1))
-        gradients = _gradients(call(gradient), parameters)
-        for comparison in unjudged:
-            comparison.at_random = check(comparison.name, gradients)
+    ordinary = {name: _ordinary(array.shape, rng) for name, array in arrays.items()}
+    for each in comparisons:
+        if each.verdict == "not judged":
+            each.at_random = check(ordinary, each.name)
     return GradientReport(comparisons, [])
+
+
+def _ordinary(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    """Draw small weights, or positive biases, so that units are neither saturated nor dead."""
+    if sum(length > 1 for length in shape) < 2:
+        return rng.uniform(0.5, 1, shape)
+    return rng.normal(0, 1 / np.sqrt(max(shape)), shape)
 
 
 def _example_count(data: tuple[Any, ...]) -> int | None:
@@ -82,7 +90,7 @@ def _leaves(tree: Any, name: str = "") -> dict[str, Any]:
     keys = _branches(tree)
     if keys is None:
         return {name or "parameters": tree}
-    leaves = {}
+    leaves: dict[str, Any] = {}
     for key in keys:
         plain = not name and isinstance(key, str)
         leaves |= _leaves(tree[key], key if plain else f"{name or 'parameters'}[{key!r}]")

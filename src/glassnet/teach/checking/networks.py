@@ -19,6 +19,7 @@ from glassnet.core.losses import CrossEntropy, Loss
 from glassnet.core.network import Sequential
 from glassnet.core.passes import backward, forward, output_of
 from glassnet.core.records import Record
+from glassnet.core.reductions import row_sum
 from glassnet.teach.checking.comparison import Comparison, compare
 from glassnet.teach.checking.report import GradientReport
 from glassnet.teach.checking.slopes import Gauge
@@ -39,7 +40,7 @@ class Ending(Layer):
 
     def forward(self, z: Array) -> Array:
         terms = self.loss.terms(self.activation, z, self._a(z), self.y)
-        return terms.reshape(len(z), -1).sum(axis=1, keepdims=True)
+        return row_sum(terms.reshape(len(z), -1))
 
     def backward(self, z: Array, c: Array, d_c: Array) -> Array:
         return d_c * self.loss.delta(self.activation, z, self._a(z), self.y)
@@ -70,7 +71,7 @@ def check_network(net: Sequential, loss: Loss, x: Any, y: Any) -> GradientReport
     x, y = check.examples(net, loss, x, y)
     check.differentiable(Sequential(*map(_excuse_gradient_shapes, net)), loss, x, y)
     if isinstance(loss, CrossEntropy) and isinstance(net[-1], Softmax):
-        y = y / y.sum(axis=1, keepdims=True)  # δ = a − y needs exactly 1, not float32's 1.
+        y = y / row_sum(y)  # δ = a − y needs exactly 1, not float32's 1.
 
     rng = np.random.default_rng(0)
     layers, owners = _chain(net, loss, x, y)
@@ -90,6 +91,8 @@ def check_network(net: Sequential, loss: Loss, x: Any, y: Any) -> GradientReport
             if not isinstance(record.layer, Ending):
                 comparison.layer = (comparison.at_random or comparison).layer = index
             comparisons.append(comparison)
+    if any(comparison.verdict == "wrong" for comparison in comparisons):
+        notes.append("Each layer is judged on the error that it was handed, right or wrong.")
     return GradientReport(comparisons, notes)
 
 

@@ -18,8 +18,11 @@ from glassnet.core.arrays import Array
 STEPS = (1e-6, 1e-4, 1e-2, 1e-8)
 """In the order tried. The large ones are for tiny gradients, and the last for sharp bends."""
 
-TOLERANCE = 1e-4
-"""Gradient and slope agree if they differ by no more than this share, plus the doubt."""
+TOLERANCE = 1e-3
+"""Gradient and slope agree if they differ by no more than this share, plus the doubt.
+
+It leaves room for the small constant that keeps a student's logarithm away from 0.
+"""
 
 SHARP = 0.004
 """A reading can vouch for a gradient only if its margin is under this share, so 1% would show."""

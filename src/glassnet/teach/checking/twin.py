@@ -23,10 +23,15 @@ from glassnet.core.losses import CrossEntropy, Loss, Quadratic
 from glassnet.core.network import Sequential
 from glassnet.teach.checking.comparison import Comparison
 
+AT_ACTIVATIONS = ("missing derivative", "derivative at a", "z for a")
+
 ENDINGS: list[tuple[list[Layer], Loss]] = [
     ([], Quadratic()),
     ([Tanh()], Quadratic()),
-    *product([[Sigmoid()], [Softmax()]], [Quadratic(), CrossEntropy()]),
+    ([Sigmoid()], Quadratic()),
+    ([Sigmoid()], CrossEntropy()),
+    ([Softmax()], Quadratic()),
+    ([Softmax()], CrossEntropy()),
 ]
 
 
@@ -86,8 +91,12 @@ def activation_slip(
             continue
         if after == len(twin.layers) - 1 and isinstance(twin.loss, CrossEntropy):
             continue  # δ = a − y has no derivative in it to get wrong.
-        for slip in ("missing derivative", "derivative at a", "z for a"):
-            layers = [*twin.layers[:after], Slipped(right, slip), *twin.layers[after + 1 :]]
+        hidden = range(1, len(twin.layers) - 1, 2)  # A slip in a loop is made at every layer.
+        for slip, places in product(AT_ACTIVATIONS, ([after], hidden)):
+            layers = [
+                Slipped(right, slip) if index in places else layer
+                for index, layer in enumerate(twin.layers)
+            ]
             slipped = factor * replace(twin, layers=layers).gradient(wrong)
             if np.allclose(wrong.gradient, slipped, 1e-4, 1e-7 * np.abs(slipped).max()):
                 return slip, f"The activation is that layer's {type(right).__name__}."

@@ -84,12 +84,11 @@ class Case:
         is nearer the last epoch's. Without targets the first epoch's loss stands in, but for
         K classes no more than ln K, the cross-entropy of an even guess.
         """
-        if self.y is None:
-            last, width = self.records[-1].layer, self.outputs.shape[1]
-            even = math.log(width) if isinstance(last, Softmax) else width * math.log(2)
-            return min(
-                self.history.loss[0], even if isinstance(last, Sigmoid | Softmax) else np.inf
-            )
+        if self.y is None or not np.ptp(self.y, axis=0).any():
+            first, width = self.history.epochs[0], self.outputs.shape[1]
+            even = {Softmax: math.log(width), Sigmoid: width * math.log(2)}
+            bound = even.get(type(self.records[-1].layer), math.inf)
+            return min(first.loss, bound) if first.number == 0 else bound
         y, losses = self.y, [self.loss or Quadratic()]
         if self.loss is None and isinstance(self.records[-1].layer, Sigmoid | Softmax):
             losses.append(CrossEntropy())
@@ -98,6 +97,7 @@ class Case:
         return self._loss(loss, np.broadcast_to(y.mean(axis=0), y.shape), y)
 
     def _loss(self, loss: Loss, a: Array, y: Array) -> float:
+        a = np.nan_to_num(a)
         if not isinstance(loss, CrossEntropy):
             return loss(a, y)
         softmax = isinstance(self.records[-1].layer, Softmax) and np.allclose(y.sum(axis=1), 1)

@@ -32,26 +32,26 @@ def rate_too_large(case: Case) -> Finding | None:
     if len(losses) < 2 or case.skill >= SOLVED:
         return None
     guess, late = case.guessing_loss, losses[len(losses) // 2 - 1 :]
-    changes = np.diff(late)
+    changes, rate = np.diff(late), max(case.history.learning_rate)
     rises = changes[changes > 0]
-    unsteady = len(losses) >= FEWEST_EPOCHS and len(rises) > len(changes) / 4
+    unsteady = len(losses) >= FEWEST_EPOCHS and len(rises) > len(changes) / 4 and rate > TINY_RATE
     noise = 3 if case.has_dropout else 1
+    suspect = case.skill < POOR and rate > SMALL_RATE
 
     if losses[-1] > 1.5 * noise * losses.min() and losses[-1] > guess:
         seen = f"grew from {losses.min():.3g} to {losses[-1]:.3g}"
-    elif unsteady and np.median(rises) > BOUNCE * noise * guess:
+    elif unsteady and np.median(rises) > BOUNCE * noise * max(guess, late.min()):
         seen = f"jumps about between {late.min():.3g} and {late.max():.3g}, and does not settle"
-    elif unsteady and case.skill < POOR and late.min() > (1 + BOUNCE / 2 * noise) * guess:
+    elif unsteady and suspect and late.min() > (1 + BOUNCE / 2 * noise) * guess:
         seen = f"wanders near {late.mean():.3g}, though mere guessing would give {guess:.3g}"
-    elif case.skill < POOR and losses.max() > 2 * guess and _shot_up(case, losses):
+    elif suspect and losses.max() > 2 * guess and _shot_up(case, losses):
         seen = f"reached {losses.max():.3g}, though mere guessing would give {guess:.3g}"
     else:
         return None
-    rate = case.history.learning_rate[-1]
     return Finding(
         "rate too large",
         f"At a learning rate of {rate:g}, the loss {seen}.",
-        f"Train a new network with a smaller learning rate, such as {rate / 10:g}.",
+        f"Train a new network with a smaller learning rate, such as {rate / 10:g} or {rate / 100:g}.",
     )
 
 
@@ -94,7 +94,7 @@ def overfitting(case: Case) -> Finding | None:
     # A network that gets the held-out rows right may still grow overconfident about one or two.
     costly = rise > 0.2 * (guess if last.accuracy is None else min(guess, np.log(2)))
     turned = rise > TURN * lowest and costly and last.loss < best.loss and gap > now / 4
-    memorised = gap > guess / 2 and last.loss < guess / 4
+    memorised = gap > guess / 2 and last.loss < guess / 10
     if not (turned or memorised):
         return None
     return Finding(

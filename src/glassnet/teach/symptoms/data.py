@@ -33,6 +33,7 @@ def unscaled_inputs(case: Case) -> Finding | None:
         return Finding("unscaled inputs", evidence, cure)
     if not columns or (size <= HARMLESS_SIZE and case.skill >= FAIR):
         return None
+    columns = sorted(columns, key=lambda column: -np.abs(x[:, column]).max())  # The worst first.
     names = [repr(case.input_names[i]) if case.input_names else str(i) for i in columns]
     large = x[:, columns]
     subject = f"Column {names[0]} runs" if len(names) == 1 else f"Columns {listed(names)} run"
@@ -74,7 +75,8 @@ def guessing(case: Case) -> Finding | None:
 
     counts = np.bincount(predicted_classes(y))
     accuracy, baseline = np.mean(is_right(case.outputs, y)), counts.max() / len(y)
-    luck = 2 * np.sqrt(baseline * (1 - baseline) / len(y))  # Two standard errors.
+    # Three standard errors, as training fits a little of any noise. On 4 rows, one row's worth.
+    luck = min(3 * np.sqrt(baseline * (1 - baseline) / len(y)), 0.3)
     if accuracy - baseline >= max(LEAST_GAIN * (1 - baseline), luck):
         return None
     commonest = repr(case.class_names[counts.argmax()]) if case.class_names else counts.argmax()

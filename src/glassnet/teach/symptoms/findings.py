@@ -68,7 +68,7 @@ def root_causes(seen: list[Finding]) -> Diagnosis:
     return Diagnosis(roots)
 
 
-def listed(items: list[str], most: int = 5) -> str:
-    """Join the first few, as in "0, 1, 2, 3, 4 and 779 more"."""
+def listed(items: list[str], most: int = 8) -> str:
+    """Join the first few, as in "0, 1, 2 and 781 more"."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(items[:most]) + more

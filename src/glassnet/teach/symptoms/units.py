@@ -20,8 +20,8 @@ from glassnet.teach.symptoms.findings import Finding, listed
 FEWEST_ROWS = 4
 """On fewer rows, a unit may be off or flat by chance."""
 
-MANY, MOST = 0.5, 0.7
-"""The shares of a layer that must be dead or flat: MANY in a poor network, MOST in a better one."""
+MANY, MOST, NEARLY_ALL = 0.5, 0.7, 0.9
+"""Shares of a layer that are dead or flat. The better the network does, the more it takes."""
 
 HELD_DOWN = -1
 """Ordinary training leaves an idle unit's bias near 0. One that is this low was put there."""
@@ -97,7 +97,9 @@ def dead_units(case: Case) -> Finding | None:
         limit = max(width / 2 + 1.5 * math.sqrt(width), width * (0 if case.skill < POOR else MOST))
         before = case.dense.get(index - 1)
         held_down = before is not None and np.mean(dead & (before.biases <= HELD_DOWN)) >= MANY
-        if count == width or count > limit or held_down:
+        # Where the signal has faded to nothing, any bias turns a unit off. Depth is the cause.
+        faded = record.input.std(axis=0).max() < VANISHING * case.records[0].input.std(axis=0).max()
+        if held_down or (not faded and (count == width or count > limit)):
             return Finding(
                 "dead units",
                 f"In {case.name(index)} {count} of the {width} units are dead: they give 0 for "
@@ -112,10 +114,12 @@ def saturated_units(case: Case) -> Finding | None:
     """On the flat ends of a sigmoid or tanh, f′(z) ≈ 0, and δ is multiplied by it."""
     if case.skill >= SOLVED or len(case.outputs) < FEWEST_ROWS:
         return None
+    limit = MOST if case.skill < FAIR else NEARLY_ALL
+    if case.skill < POOR or case.untrained:
+        limit = MANY
     cure = "Start from smaller weights and biases, as Dense does by default"
     for index, record in case.hidden.items():
-        share = np.mean(_flat(record))
-        if share >= (MANY if case.skill < POOR or case.untrained else MOST):
+        if (share := np.mean(_flat(record))) >= limit:
             evidence = (
                 f"In {case.name(index)} {share:.0%} of the values lie on the flat ends of the "
                 f"curve, where hardly any gradient passes. A typical |z| is "
@@ -123,7 +127,7 @@ def saturated_units(case: Case) -> Finding | None:
             )
             return Finding("saturated units", evidence, f"{cure}, or use gn.ReLU().")
 
-    # An output that is sure and right is fine. Exploding layers would be the deeper cause.
+    # An output is stuck if it is sure and wrong, unless the layers' sizes are the deeper cause.
     if case.y is not None and case.skill < POOR and not uneven_gradients(case):
         stuck = _flat(case.records[-1]) & (np.abs(case.outputs - case.y) > 0.5)
         if (share := np.mean(stuck.any(axis=1))) >= MANY / 2:
@@ -151,7 +155,7 @@ def uneven_gradients(case: Case) -> Finding | None:
             evidence = f"The output of {case.name(index)} is not finite, so no gradient is."
             return Finding("exploding gradients", evidence, cure)
 
-    if len(case.dense) < 2 or case.skill >= FAIR:
+    if len(case.dense) < 2 or len(case.outputs) < FEWEST_ROWS or case.skill >= FAIR:
         return None
     first, last = min(case.dense), max(case.dense)
     records = case.records[first : last + 1]
