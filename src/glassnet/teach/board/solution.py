@@ -86,7 +86,8 @@ class Solution:
 
     def gradients(self) -> None:
         """Work out the gradients, from the last layer to the first."""
-        self.board.heading("Gradients")
+        if self._learning_layers():
+            self.board.heading("Gradients")
         for layer in reversed(self._learning_layers()):
             for step in reversed(self._introduce(layer)):
                 if step.record.gradients:
