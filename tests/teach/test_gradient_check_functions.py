@@ -90,6 +90,13 @@ def test_a_slip_is_named_with_examples_in_columns_and_a_summed_loss():
     assert "Tanh" in report.first_wrong.note
 
 
+def test_a_slip_that_zero_weights_hide_is_found_and_named_on_random_numbers():
+    zeros = start([3, 3, 2], scale=0)
+    report = gn.check_gradients(loss, backprop("missing derivative", 1), zeros, X, Y)
+    assert report.first_wrong.slip == "missing derivative"
+    assert "as tried on random numbers" in str(report)
+
+
 def test_without_the_rows_a_whole_ratio_is_stated_and_no_slip_is_claimed():
     report = gn.check_gradients(lambda w: np.mean(X @ w), lambda w: X.sum(axis=0), np.ones(3))
     assert report.first_wrong.slip is None

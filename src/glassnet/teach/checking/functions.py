@@ -43,8 +43,6 @@ def check_functions(
     for each in comparisons:
         if each.verdict == "wrong":
             if check(nearby, each.name).verdict != "right":
-                if len(data) == 2 and (slip := activation_slip(comparisons, arrays, *data)):
-                    each.slip, each.note = slip
                 break
             each.margins[each.wrong], each.slip, each.note = np.inf, None, ""
 
@@ -52,7 +50,14 @@ def check_functions(
     for each in comparisons:
         if each.verdict == "not judged":
             each.at_random = check(ordinary, each.name)
-    return GradientReport(comparisons, [])
+
+    report = GradientReport(comparisons, [])
+    if (wrong := report.first_wrong) and len(data) == 2:
+        point = arrays if wrong in comparisons else ordinary
+        measured = comparisons if point is arrays else [check(point, n) for n in reversed(point)]
+        if slip := activation_slip(wrong, measured, point, *data):
+            wrong.slip, wrong.note = slip
+    return report
 
 
 def _ordinary(shape: tuple[int, ...], rng: np.random.Generator) -> Array:

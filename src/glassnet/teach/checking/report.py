@@ -40,7 +40,8 @@ class GradientReport:
 
     def _summary(self) -> list[str]:
         if self.first_wrong:
-            return _fault(self.first_wrong)
+            given = self.first_wrong in self.comparisons
+            return _fault(self.first_wrong, "" if given else ", as tried on random numbers")
         if self.ok:
             return ["The gradients are right."]
         unjudged = [_title(each) for each in self.comparisons if each.verdict == "not judged"]
@@ -55,7 +56,7 @@ def _title(comparison: Comparison) -> str:
     return f"dC/d{comparison.name}" + (f" of {comparison.owner}" if comparison.owner else "")
 
 
-def _fault(wrong: Comparison) -> list[str]:
+def _fault(wrong: Comparison, where: str) -> list[str]:
     found = f"It has shape {wrong.gradient.shape}, but it needs shape {wrong.shape}."
     if wrong.gradient.shape == wrong.shape:
         at = _telling_entry(wrong)
@@ -65,7 +66,7 @@ def _fault(wrong: Comparison) -> list[str]:
             f"but the measured slope is {wrong.slopes[at]:.6g}."
         )
     slip = SLIPS[wrong.slip] if wrong.slip else "This matches none of the usual slips."
-    heading = f"Counting from the output, the first wrong gradient is {_title(wrong)}."
+    heading = f"Counting from the output, the first wrong gradient is {_title(wrong)}{where}."
     return [heading, found, f"{slip} {wrong.note}"]
 
 

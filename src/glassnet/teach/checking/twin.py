@@ -71,10 +71,9 @@ class Twin:
 
 
 def activation_slip(
-    comparisons: list[Comparison], arrays: dict[str, Array], x: Any, y: Any
+    wrong: Comparison, comparisons: list[Comparison], arrays: dict[str, Array], x: Any, y: Any
 ) -> tuple[str, str] | None:
-    """Return the slip behind the first wrong comparison, and a sentence on where it is."""
-    wrong = next(each for each in comparisons if each.verdict == "wrong")
+    """Return the slip behind the wrong comparison, and a sentence on where it is."""
     judged = [each for each in comparisons if np.any(each.margins < np.abs(each.slopes) / 10)]
     if wrong.gradient.shape != wrong.shape or not judged:
         return None
@@ -82,9 +81,9 @@ def activation_slip(
     for twin in _twins(arrays, x, y):
         try:  # The factor is a matter of sums, means and ½.
             factor = first.slopes[at] / twin.gradient(first).take(first.entries[at])
+            if not all(each.fits(factor * twin.gradient(each)) for each in judged):
+                continue
         except (ValueError, TypeError, ArithmeticError):  # These layers do not fit the data.
-            continue
-        if not all(each.fits(factor * twin.gradient(each)) for each in judged):
             continue
         after = twin.homes[wrong.name][0] + 1
         if after == len(twin.layers) or not isinstance(right := twin.layers[after], Activation):

@@ -86,7 +86,7 @@ class Case:
         """
         if self.y is None or not np.ptp(self.y, axis=0).any():
             first, width = self.history.epochs[0], self.outputs.shape[1]
-            even = {Softmax: math.log(width), Sigmoid: width * math.log(2)}
+            even: dict[type, float] = {Softmax: math.log(width), Sigmoid: width * math.log(2)}
             bound = even.get(type(self.records[-1].layer), math.inf)
             return min(first.loss, bound) if first.number == 0 else bound
         y, losses = self.y, [self.loss or Quadratic()]

@@ -51,7 +51,7 @@ def rate_too_large(case: Case) -> Finding | None:
     return Finding(
         "rate too large",
         f"At a learning rate of {rate:g}, the loss {seen}.",
-        f"Train a new network with a smaller learning rate, such as {rate / 10:g} or {rate / 100:g}.",
+        f"Train a new network at a smaller rate, such as {rate / 10:g} or {rate / 100:g}.",
     )
 
 
