@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.DOTALL | re.MULTILINE)
 OPTIONAL = {"pandas", "sklearn", "torch"}
+SLOW = {"moving-on", "replay", "scikit-learn"}
 
 
 def read(path):
@@ -28,7 +29,12 @@ def assert_quoted(code, source):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(read(page))], ids=lambda page: page.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem in SLOW))
+        for page in PAGES
+        if BLOCK.search(read(page))
+    ],
 )
 def test_code_runs_and_prints_what_the_page_shows(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
@@ -50,5 +56,6 @@ def test_code_runs_and_prints_what_the_page_shows(page, tmp_path, monkeypatch, c
 
 def test_links_lead_to_files():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!https?:)([^)#\s]+)", read(page)):
+        prose = re.sub(r"(?s)```.*?```|`.*?`", "", read(page))
+        for target in re.findall(r"\]\((?!https?:)([^)#\s]+)", prose):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"

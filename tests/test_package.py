@@ -17,6 +17,12 @@ def test_importing_loads_no_heavy_library():
     assert "glassnet" in loaded
 
 
+def test_every_public_name_exists():
+    assert [name for name in dir(gn) if not hasattr(gn, name)] == []
+    assert {"explain", "plot"} < set(dir(gn))
+    assert not hasattr(gn, "explane")
+
+
 def test_a_folder_imports_only_from_those_before_it():
     for rank, folder in enumerate(FOLDERS):
         for path in (Path(gn.__file__).parent / folder).rglob("*.py"):

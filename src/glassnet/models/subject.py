@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from glassnet.core.checks.training import gives_probabilities
 from glassnet.core.checks.values import instance
+from glassnet.core.losses import CrossEntropy, Loss, Quadratic
 from glassnet.core.network import Sequential
 from glassnet.models.model import Model
 
@@ -25,6 +27,13 @@ class Subject:
     class_names: list[str] | None = None
     """One for each class index."""
     model: Model[Any] | None = None
+
+    @property
+    def usual_loss(self) -> Loss:
+        """The loss to use if none is given: a model's, or else the one that suits the output."""
+        if self.model is not None:
+            return self.model.loss
+        return CrossEntropy() if gives_probabilities(self.net.layers[-1]) else Quadratic()
 
 
 def open_up(thing: object, x: Any = None, y: Any = None) -> Subject:

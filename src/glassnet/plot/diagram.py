@@ -22,7 +22,7 @@ from glassnet.core.passes import forward
 from glassnet.models.subject import open_up
 from glassnet.plot import style
 from glassnet.plot.diagram_layout import Content, best_layout, columns_of, written
-from glassnet.plot.rows import Rows, input_names, loss_for
+from glassnet.plot.rows import Rows, input_names
 
 TEXT: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 10, "parse_math": False}
 BOX = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none"}
@@ -69,7 +69,7 @@ class Diagram:
             )
         subject = self.example.subject if self.example else open_up(net)
         inputs = self.example.x.shape[1] if self.example else subject.net.inputs or 1
-        self.loss = None if y is None and loss is None else loss_for(subject, loss)
+        self.loss = None if y is None and loss is None else loss or subject.usual_loss
         self.columns = columns_of(subject.net, inputs)
         self._passes(subject.net)  # Whatever this refuses is refused before anything is drawn.
 

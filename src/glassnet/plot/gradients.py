@@ -14,7 +14,7 @@ from glassnet.core.layers import Dense
 from glassnet.core.losses import Loss
 from glassnet.plot import style
 from glassnet.plot.limits import HEADROOM, around
-from glassnet.plot.rows import Rows, loss_for
+from glassnet.plot.rows import Rows
 
 
 def gradient_sizes(
@@ -31,7 +31,7 @@ def gradient_sizes(
     for each in nets.values():
         rows = Rows(each, x, y)
         sample, sampled = rows.sample()
-        used = loss_for(rows.subject, loss)
+        used = loss or rows.subject.usual_loss
         records = backprop(rows.net, used, rows.x[sample], rows.targets()[sample]).layers
         gradients = [r.gradients["weights"] for r in records if isinstance(r.layer, Dense)]
         if not gradients:

@@ -25,7 +25,7 @@ from glassnet.core.parameters import pack
 from glassnet.core.seeds import Seed, generator
 from glassnet.core.snapshots import Snapshots, flat_weights
 from glassnet.plot import style
-from glassnet.plot.rows import MOST_POINTS, Rows, loss_for
+from glassnet.plot.rows import MOST_POINTS, Rows
 from glassnet.plot.space import principal_directions
 
 MOST_STEPS = 201
@@ -53,7 +53,7 @@ def loss_landscape(
     nearly all of it, so then the default is "path": the two in which it strays furthest from θ.
     """
     rows = Rows(net, x, y)
-    loss = loss_for(rows.subject, loss)
+    loss = loss or rows.subject.usual_loss
     x, y = training.examples(rows.net, loss, rows.x, rows.targets())
     reach = check.number(reach, "reach", above=0)
     steps = check.whole_number(steps, "steps", least=3)

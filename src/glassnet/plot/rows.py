@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.core.activations import Sigmoid, Softmax
+from glassnet.core.activations import Softmax
 from glassnet.core.arrays import Array, Indices
 from glassnet.core.checks import networks, targets
 from glassnet.core.checks import values as check
-from glassnet.core.losses import CrossEntropy, Loss, Quadratic
+from glassnet.core.losses import Loss
 from glassnet.core.network import predicted_classes
 from glassnet.models.subject import Subject, open_up
 from glassnet.plot.style import symbol
@@ -125,12 +125,3 @@ def input_names(subject: Subject, width: int) -> list[str]:
 def numbered(letter: str, count: int) -> list[str]:
     """Return the names x₁, x₂, …, or plain x if there is only one."""
     return [letter] if count == 1 else [symbol(letter, index) for index in range(count)]
-
-
-def loss_for(subject: Subject, given: Loss | None) -> Loss:
-    """Return the loss that was given, or else a model's, or else the one that suits the output."""
-    if given is not None:
-        return given
-    if subject.model is not None:
-        return subject.model.loss
-    return CrossEntropy() if isinstance(subject.net[-1], Sigmoid | Softmax) else Quadratic()

@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.core.activations import Sigmoid, Softmax
 from glassnet.core.arrays import Array
 from glassnet.core.backprop import backprop
 from glassnet.core.checks import training as check
 from glassnet.core.checks.networks import inputs, not_finite
 from glassnet.core.checks.values import all_finite, whole_number
 from glassnet.core.evaluation import evaluate
-from glassnet.core.losses import CrossEntropy, Loss, Quadratic
+from glassnet.core.losses import CrossEntropy, Loss
 from glassnet.core.network import Sequential
 from glassnet.core.optimizers import GradientDescent
 from glassnet.core.parameters import pack
@@ -25,7 +24,6 @@ from glassnet.models.subject import open_up
 from glassnet.teach.board.document import Document
 from glassnet.teach.board.models import Translation
 from glassnet.teach.board.solution import Solution
-from glassnet.teach.board.steps import acts_as
 from glassnet.teach.board.writing import Board
 
 
@@ -59,7 +57,13 @@ def explain(
     network = subject.net
     board = Board(digits, notation, network.dtype)
     limit = whole_number(limit, "limit")
-    chosen, reason = _natural_loss(net) if loss is None else (loss, "")
+    chosen, reason = loss, ""
+    if chosen is None:
+        chosen = subject.usual_loss
+        outputs = "probabilities" if isinstance(chosen, CrossEntropy) else "amounts"
+        reason = (
+            "which the model was fitted with" if subject.model else f"the usual one for {outputs}"
+        )
 
     if y is None:
         rows, targets = inputs(subject.x, network.inputs, network.dtype)[0], None
@@ -134,11 +138,3 @@ def _checked_forward(net: Sequential, x: Array) -> list[Record]:
         if not all_finite(record.output):
             raise not_finite("output", index, record.layer)
     return records
-
-
-def _natural_loss(net: Sequential | Model[Any]) -> tuple[Loss, str]:
-    if isinstance(net, Model):
-        return net.loss, "which the model was fitted with"
-    if acts_as(net.layers[-1], Sigmoid) or acts_as(net.layers[-1], Softmax):
-        return CrossEntropy(), "the usual one for probabilities"
-    return Quadratic(), "the usual one for amounts"

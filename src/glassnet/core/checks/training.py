@@ -27,9 +27,7 @@ def network_and_loss(net: Sequential, loss: Loss) -> None:
     if not isinstance(loss, CrossEntropy):
         return
     last, kind = net.layers[-1], type(loss)
-    # δ = a − y holds for these two functions exactly, so a subclass must not have changed them.
-    function = type(last).function if isinstance(last, Activation) else None
-    if function not in (Sigmoid.function, Softmax.function):
+    if not gives_probabilities(last):
         raise ValueError(
             f"CrossEntropy needs the probabilities that gn.Sigmoid or gn.Softmax gives, but the "
             f"network ends in {last!r}. End it in Sigmoid() for yes/no outputs or in Softmax() "
@@ -42,6 +40,12 @@ def network_and_loss(net: Sequential, loss: Loss) -> None:
             f"{kind.__name__} redefines function or derivative, which CrossEntropy skips in a "
             "network. Subclass gn.Loss instead, or redefine terms and delta."
         )
+
+
+def gives_probabilities(last: Layer) -> bool:
+    """Whether it is Sigmoid or Softmax, unchanged by a subclass: δ = a − y holds for no other."""
+    function = type(last).function if isinstance(last, Activation) else None
+    return function in (Sigmoid.function, Softmax.function)
 
 
 def examples(net: Sequential, loss: Loss, x: Any, y: Any, prefix: str = "") -> tuple[Array, Array]:
