@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
+from contourpy import contour_generator  # What matplotlib's `contour` calls, without its cost.
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
@@ -82,9 +83,8 @@ class Regions:
         paths: list[Path] = []
         for index in np.unique(winner)[1:]:  # The others' borders enclose the first class too.
             lead = np.where(winner == index, best - second, scores[:, index] - best)
-            contour = self.ax.contour(*grid, lead.reshape(steps, steps), levels=[0])
-            paths += contour.get_paths()
-            contour.remove()
+            tracer = contour_generator(*grid, lead.reshape(steps, steps), line_type="Separate")
+            paths += [Path(np.asarray(line)) for line in tracer.lines(0)]
         self.border.set_paths(paths)
         self.ax.set(xlim=across, ylim=up)
 

@@ -20,36 +20,40 @@ class NoWindowError(RuntimeError):
     """matplotlib cannot open a window here."""
 
 
-def playground(
-    x: Any = None, y: Any = None, *, task: str | None = None, **settings: Any
-) -> Sequential:
+def playground(x: Any = None, y: Any = None, **settings: Any) -> Sequential:
     """Open the playground, and return its network once the window is closed.
 
     Args:
         x: Your own rows, in any form that `Classifier` takes. They are scaled for training, and
             the network that comes back has that scaling built in.
         y: Their labels or amounts.
-        task: "classes" or "amounts", if what y holds is guessed wrong.
         settings: Where the controls start: `data`, `layers`, `units`, `activation`, `loss`,
             `learning_rate`, `batch_size`, `weight_decay` and `seed`. With your own rows,
-            also `missing`, `text` and `keep`, as for `Classifier`.
+            also `task` ("classes" or "amounts", if that is guessed wrong), the `columns` to
+            draw along, and `missing`, `text` and `keep` as for `Classifier`.
 
     Raises:
         NoWindowError: If there is no display, or matplotlib draws into files or a notebook.
     """
-    state = State(x, y, task, **settings)
-    figure = new_window()
-    try:
-        window = Window(figure, state)
-        figure.show()
-        while plt.fignum_exists(figure.number):
-            started = time.perf_counter()
-            window.frame()
-            figure.canvas.flush_events()  # Clicks and keys take effect here.
-            time.sleep(max(0, started + FRAME - time.perf_counter()))
-    finally:
-        plt.close(figure)
+    state = State(x, y, **settings)
+    with plt.ioff():  # Otherwise matplotlib might redraw everything after every change.
+        figure = new_window()
+        try:
+            run(Window(figure, state))
+        finally:
+            plt.close(figure)
     return state.network
+
+
+def run(window: Window) -> None:
+    """Show frames until the window is closed."""
+    figure = window.figure
+    figure.show()
+    while plt.fignum_exists(figure.number):
+        started = time.perf_counter()
+        window.frame()
+        figure.canvas.flush_events()  # Clicks and keys take effect here.
+        time.sleep(max(0, started + FRAME - time.perf_counter()))
 
 
 def new_window() -> Figure:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,6 +19,7 @@ from glassnet.data.targets import Labels, read_labels
 from glassnet.models.classifier import Classifier
 from glassnet.models.model import Model
 from glassnet.models.regressor import Regressor
+from glassnet.plot.grid import Column
 
 MADE_UP: dict[str, dict[str, float]] = {
     "moons": {"noise": 0.2},
@@ -49,6 +51,8 @@ class Data:
     """The training rows as the user gave them."""
     encoder: Model[Any] | None = None
     """For the user's rows, a model that serves only to encode them."""
+    columns: Sequence[Column] | None = None
+    """The columns to draw along, if the user chose them."""
 
     def with_names(self, net: Sequential) -> object:
         """Return what the figures need to draw this network on the raw rows."""
@@ -57,12 +61,6 @@ class Data:
         model = copy(self.encoder)
         model.fitted = replace(model.fitted, network=net)
         return model
-
-    def raw_row(self, row: int) -> tuple[Any, Any]:
-        """Return one training row's x and y, as the user gave them."""
-        rows = np.array([row])
-        x, y = (picked(part, rows) if self.encoder else part[rows] for part in self.raw)
-        return x, y
 
     def in_own_units(self, net: Sequential) -> Sequential:
         """Return a copy that takes unscaled columns, and gives unscaled amounts.
@@ -98,7 +96,9 @@ def made_up(name: str) -> Data:
     return Data(train, test, outputs, has_classes, code, "150 rows train, 150 test.", train)
 
 
-def own(x: Any, y: Any, task: str | None, options: dict[str, Any]) -> Data:
+def own(
+    x: Any, y: Any, task: str | None = None, columns: Sequence[Column] | None = None, **options: Any
+) -> Data:
     """Return the user's rows, encoded as `Classifier` or `Regressor` would with these options."""
     if task not in (None, "classes", "amounts"):
         raise ValueError(f'task must be "classes" or "amounts", but it is {describe(task)}.')
@@ -137,7 +137,7 @@ def own(x: Any, y: Any, task: str | None, options: dict[str, Any]) -> Data:
         test = encoder.encode(picked(x, held)), targets[held]
     raw = picked(x, rows), picked(y, rows)
     train = encoder.encode(raw[0]), targets[rows]
-    return Data(train, test, targets.shape[1], has_classes, code, note, raw, encoder)
+    return Data(train, test, targets.shape[1], has_classes, code, note, raw, encoder, columns)
 
 
 def holds_labels(y: Any) -> bool:

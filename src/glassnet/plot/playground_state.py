@@ -40,7 +40,7 @@ DEFAULTS: dict[str, Any] = {
     "units": 4,
     "activation": "tanh",
     "loss": "cross-entropy",
-    "learning_rate": 0.1,
+    "learning_rate": 0.3,
     "batch_size": 10,
     "weight_decay": 0,
     "seed": 0,
@@ -48,8 +48,8 @@ DEFAULTS: dict[str, Any] = {
 
 LIVE = ("learning_rate", "batch_size", "weight_decay")
 """The settings that can change in mid-run. Any other starts a new one."""
-ENCODING: tuple[str, ...] = ("missing", "text", "keep")
-"""The options of `Classifier` that say how to read a table."""
+ABOUT_OWN: tuple[str, ...] = ("task", "columns", "missing", "text", "keep")
+"""The options that say how to take the user's own data."""
 
 MOST_UPDATES = 150
 """An epoch must fit into a frame, so batch sizes that need more updates are not offered."""
@@ -60,17 +60,17 @@ PAUSE_AFTER = 100_000
 class State:
     """The settings, the data and the trainer. The arguments are those of `playground`."""
 
-    def __init__(self, x: Any = None, y: Any = None, task: str | None = None, **given: Any) -> None:
-        options = {name: given.pop(name) for name in ENCODING if name in given}
+    def __init__(self, x: Any = None, y: Any = None, **given: Any) -> None:
+        options = {name: given.pop(name) for name in ABOUT_OWN if name in given}
         self.choices, self.settings = dict(CHOICES), dict(DEFAULTS)
         self.own = None
         if x is not None and y is not None:
-            self.own = own(x, y, task, options)
+            self.own = own(x, y, **options)
             smallest = len(self.own.train[0]) / MOST_UPDATES
             sizes = [size for size in CHOICES["batch_size"] if size is None or size >= smallest]
             self.choices |= {"data": (OWN, *MADE_UP), "batch_size": tuple(sizes)}
-            self.settings["data"] = OWN
-        elif x is not None or y is not None or task or options:
+            self.settings |= {"data": OWN, "learning_rate": 0.03}  # Safe for many columns too.
+        elif x is not None or y is not None or options:
             raise TypeError(
                 "For your own data give both x and y, as in playground(x, y). For a made-up set "
                 'give neither, as in playground(data="spirals").'

@@ -8,6 +8,7 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from glassnet.core.history import History
 from glassnet.plot import style
@@ -63,6 +64,8 @@ class Window:
         self.trouble.set_text(textwrap.fill(state.trouble, letters))
         if self.controls.view == CODE:
             self._write_code()
+        for text in self.numbers:
+            text.set_visible(not state.playing)
         self.views.update(state.trainer.net)
         epochs = state.trainer.history.epochs
         self.curves.update(History(epochs[: -1 : 1 + len(epochs) // MOST_POINTS] + epochs[-1:]))
@@ -75,10 +78,18 @@ class Window:
             if ax not in self.fixtures:
                 ax.remove()
         figure.set_layout_engine("constrained", rect=(WIDTH, 0, 1 - WIDTH, TOP), w_pad=0.12)
-        grid = figure.add_gridspec(2, 2, left=WIDTH, right=1, bottom=0.1, top=TOP)
+        widths = 1, 1 if view == NETWORK else 1.5
+        grid = figure.add_gridspec(2, 2, width_ratios=widths, left=WIDTH, right=1, top=TOP)
         net = state.data.with_names(state.starting_network())
         steps = 64 if state.data.train[0].shape[1] <= 100 else 40  # Coarse, to keep frames quick.
-        self.views = Views(grid, net, *state.data.raw, steps=steps, inside=view == NETWORK)
+        self.views = Views(
+            grid,
+            net,
+            *state.data.raw,
+            columns=state.data.columns,
+            steps=steps,
+            inside=view == NETWORK,
+        )
 
         ax = self.views.loss_ax
         self.curves = Curves(History(), log=False, names=("training", "test"), ax=ax)
@@ -86,37 +97,41 @@ class Window:
         self.curves.scaled = True
 
         moving: list[Artist] = [self.scores, self.trouble, *self.curves.artists]
+        self.numbers: list[Text] = []
+        """Numbers that show only in a pause, since so much text would slow the frames down."""
         if view in (FORWARD, BACKWARD):
-            moving += self._follow_row(net, figure.add_subplot(grid[:, 1]))
+            moving += self._follow_row(Rows(net, *state.data.raw), figure.add_subplot(grid[:, 1]))
         elif view == CODE:
             self.page = figure.add_subplot(grid[:, 1], frame_on=False, xticks=[], yticks=[])
             self.code = self.page.text(0.03, 1, "", va="top", family="monospace", parse_math=False)
         self.painter = Painter(figure, [*self.views.artists, *moving], [ax, *self.views.rescaling])
         self.painted_for = None
 
-    def _follow_row(self, net: object, ax: Axes) -> list[Artist]:
+    def _follow_row(self, rows: Rows, ax: Axes) -> list[Artist]:
         """Draw one training row's way through the network. Return a ring that marks the row."""
-        data, loss = self.state.data, self.state.trainer.loss
-        row = self.controls.example % len(data.train[0])
-        x, y = data.raw_row(row)
-        backward = (y, loss) if self.controls.view == BACKWARD else ()
-        self.views.panels.append(Diagram(net, x, *backward, ax=ax))
+        row = self.controls.example % len(rows.x)
+        x, y = rows.x[[row]], rows.targets()[[row]]
+        backward = (y, self.state.trainer.loss) if self.controls.view == BACKWARD else ()
+        diagram = Diagram(rows.net, x, *backward, ax=ax)
+        self.views.panels.append(diagram)
+        self.numbers = diagram.weight_texts + diagram.bias_texts + diagram.above_texts
+        if len(diagram.inside_texts) > 20:
+            self.numbers += diagram.inside_texts
 
-        rows = Rows(net, x, y)
-        amount = rows.in_own_units(rows.targets())[0, 0]
-        target = rows.class_names(None)[rows.classes()[0]] if data.has_classes else f"{amount:.3g}"
-        title = f"{ax.get_title()}\nTraining row {row}, whose target is {style.shorten(target)}"
-        ax.title.set_text(title)
+        amount = rows.in_own_units(y)[0, 0]
+        target = f"{amount:.3g}"
+        if self.state.data.has_classes:
+            target = style.shorten(rows.class_names(None)[rows.classes()[row]])
+        ax.title.set_text(f"{ax.get_title()}\nTraining row {row}, whose target is {target}")
 
-        place: Any
-        if isinstance(self.views.prediction, Boundary):
-            place = self.views.places[row]
-        elif rows.x.shape[1] == 1:
-            place = Slice(rows, 1, None).values[0, 0] if rows.is_regressor else rows.x[0, 0], amount
+        prediction = self.views.prediction
+        if isinstance(prediction, Boundary):
+            across, up = prediction.places[row]
+        elif x.size == 1 and not rows.text_columns:
+            across, up = Slice(prediction.rows, 1, None).values[row, 0], amount
         else:
             return []
-        look: dict[str, Any] = {"ms": 16, "mfc": "none", "mec": "red", "mew": 2, "zorder": 4}
-        return [*self.views.prediction.ax.plot(*place, "o", **look)]
+        return [*prediction.ax.plot(across, up, "o", ms=16, mfc="none", mec="red", mew=2, zorder=4)]
 
     def _write_code(self) -> None:
         """Write the code as large as it fits. It is too much text to redraw in every frame."""

@@ -68,7 +68,7 @@ def replay(
 
     # This figure is not pyplot's, so no window opens and a notebook shows no still copy of it.
     figure = Figure((9, 7), check.number(dpi, "dpi", 20, 300), facecolor="white")
-    grid = figure.add_gridspec(2, 2, hspace=0.05, wspace=0.05)
+    grid = figure.add_gridspec(2, 2, left=0.03, right=0.97, hspace=0.05, wspace=0.1)
     views = Views(grid, trainer.net, x, y, columns=columns, class_names=class_names)
 
     snapshots, earlier = Snapshots(trainer.net, frames), len(trainer.history)

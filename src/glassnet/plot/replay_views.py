@@ -17,7 +17,7 @@ from glassnet.plot.boundary import Boundary
 from glassnet.plot.classes import STEPS
 from glassnet.plot.diagram import Diagram
 from glassnet.plot.fit import Fit
-from glassnet.plot.grid import Column, Slice, as_list
+from glassnet.plot.grid import Column, as_list
 from glassnet.plot.rows import Rows
 from glassnet.plot.space import HiddenSpace
 from glassnet.plot.stages import stages
@@ -54,13 +54,9 @@ class Views:
         self.loss_ax = add(grid[1, 0])
 
         self.prediction: Boundary | Fit
+        shared: dict[str, Any] = {"class_names": class_names, "steps": steps}
         if has_boundary(rows):
-            self.prediction = Boundary(
-                net, x, y, columns=columns, class_names=class_names, ax=add(grid[0, 0])
-            )
-            plane = Slice(rows, 2, columns)
-            self.prediction.grid = plane.inputs(self.prediction.ranges, steps)
-            self.places = plane.values
+            self.prediction = Boundary(net, x, y, columns=columns, ax=add(grid[0, 0]), **shared)
         else:
             fitted = (net, x, y) if rows.is_regressor else (rows.net, rows.x, rows.y)
             self.prediction = Fit(*fitted, column=only(columns), ax=add(grid[0, 0]))
@@ -70,7 +66,7 @@ class Views:
 
         has_hidden = len(stages(rows.net, rows.x.shape[1])) > 1
         if inside and has_hidden:
-            self.panels.append(HiddenSpace(net, x, y, class_names=class_names, ax=add(grid[0, 1])))
+            self.panels.append(HiddenSpace(net, x, y, ax=add(grid[0, 1]), **shared))
             self.rescaling.append(self.panels[-1].ax)
         if inside:
             ax = add(grid[1, 1] if has_hidden else grid[:, 1])
