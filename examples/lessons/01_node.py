@@ -55,7 +55,7 @@ net = gn.Sequential(
 )
 
 hidden = sigmoid(example @ w1)
-print(f"The 2-3-1 network has the hidden values {hidden.round(3)}. Its output is")
+print(f"\nThe 2-3-1 network has the hidden values {hidden.round(3)}. Its output is")
 print(f"  {sigmoid(hidden @ w2)[0]:.3f} by hand")
 print(f"  {net(example)[0]:.3f} by glassnet")
 
@@ -79,7 +79,7 @@ for _ in range(12):
     fitted -= np.linalg.pinv(curvature) @ with_ones.T @ (p - y)
 
 gap = np.abs(learned - fitted).max()
-print("                         bias       w1       w2")
+print("\n                         bias       w1       w2")
 print("the trained node     {:8.4f} {:8.4f} {:8.4f}".format(*learned))
 print("logistic regression  {:8.4f} {:8.4f} {:8.4f}".format(*fitted))
 print(f"They differ by at most {gap:.1e}.")

@@ -6,6 +6,8 @@ A perceptron is one node that fires, with output 1, when its sum passes a thresh
 when exactly one of its two inputs is. Can a perceptron learn it? If not, what has to be added?
 """
 
+from textwrap import fill
+
 import matplotlib.pyplot as plt
 
 import glassnet as gn
@@ -57,7 +59,7 @@ or_and = gn.Dense.from_weights([[1, 1], [1, 1]], biases=[-0.5, -1.5])
 but_not = gn.Dense.from_weights([1, -1], biases=-0.5)
 by_hand = gn.Sequential(or_and, gn.Step(), but_not, gn.Step())
 
-print("x1  x2  OR  AND  output")
+print("\nx1  x2  OR  AND  output")
 for row in x:
     print("{:2.0f} {:3.0f} {:3.0f} {:4.0f} {:7.0f}".format(*row, *by_hand[:2](row), *by_hand(row)))
 
@@ -70,7 +72,7 @@ for row in x:
 try:
     gn.Trainer(by_hand, gn.Quadratic(), gn.GradientDescent(RATE)).fit(x, xor, EPOCHS)
 except ValueError as refusal:
-    print("Training is refused.", refusal)
+    print("\nTraining this network is refused:", fill(str(refusal), 80), sep="\n")
 
 # %%
 # Tanh and the sigmoid are steps with the corners smoothed off. ``gn.mlp`` stacks dense layers of
@@ -86,7 +88,7 @@ def train_network(seed):
 
 networks = [train_network(seed) for seed in seeds]
 solved = sum(solves(net, xor) for net in networks)
-print(f"A 2-{WIDTH}-1 network learned XOR from {solved} of {STARTS} starts.")
+print(f"\nA 2-{WIDTH}-1 network learned XOR from {solved} of {STARTS} starts.")
 
 # %%
 # The answer

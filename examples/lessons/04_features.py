@@ -64,9 +64,9 @@ deep_nets = [gn.mlp([2, 4, 4, 4, 3], gn.Tanh(), gn.Softmax(), seed=seed) for see
 before = np.array([probe_each_layer(net) for net in deep_nets])
 after = np.array([probe_each_layer(train(net, x, y, 300, rate=0.05)) for net in deep_nets])
 
-print("Median accuracy of a probe, from the inputs to hidden layer 3:")
-print(f"  before training {np.median(before, axis=0).round(2)}")
-print(f"  after training  {np.median(after, axis=0).round(2)}")
+print("\nMedian accuracy of a probe, from the inputs to hidden layer 3:")
+print("  before training", *(f"{a:5.2f}" for a in np.median(before, axis=0)))
+print("  after training ", *(f"{a:5.2f}" for a in np.median(after, axis=0)))
 print(f"Trained, layer 3 beat layer 1 from {sum(after[:, 3] > after[:, 1])} of {STARTS} starts.")
 
 # %%
@@ -102,7 +102,7 @@ for seed in seeds:
     at_random.append(accuracies([(np.tanh(x @ w + b), y) for x, y in parts], [], seed))
     learned.append(accuracies(parts, [8], seed))
 
-print("features     training   test   (median accuracy)")
+print("\nfeatures     training   test   (median accuracy)")
 for way, scores in {"1 by hand": by_hand, "500 random": at_random, "8 learned": learned}.items():
     on_training, on_test = np.median(scores, axis=0)
     print(f"{way:<12} {on_training:8.3f} {on_test:6.3f}")

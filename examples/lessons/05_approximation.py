@@ -74,9 +74,9 @@ print(f"The errors are medians. Always answering 0 would miss by {np.std(wave(in
 # The answer
 # ----------
 # Each tanh unit adds one smooth step to the curve, and enough steps make a wave. So the width has
-# to match how much the function wiggles. The small print is real. Beyond its data the network
-# knows nothing, and a sum of squares is only a parabola, however many there are. The theorem also
-# says only that good weights exist, and not that training will find them.
+# to match how much the function wiggles. The small print is real. Beyond its data, where the
+# wave is dotted, the network knows nothing. Squares add up to a parabola at best, however many
+# there are. And the theorem says only that good weights exist, not that training will find them.
 
 figure, axes = gn.plot.panels(len(nets), size=(4.6, 3.2))
 for ax, name in zip(axes, nets, strict=True):

@@ -60,6 +60,7 @@ def fit_saw(hidden, seed):
 
 
 fits, errors = {}, {}
+print("\nLearning a small saw:")
 for name, hidden in {"wide": [56], "deep": [8, 8, 8]}.items():
     fits[name] = [fit_saw(hidden, seed) for seed in seeds]
     errors[name] = np.array([np.sqrt(np.mean((net(x) - y) ** 2)) for net in fits[name]])
@@ -84,6 +85,7 @@ def fit_moons(depth, seed):
 
 runs = {f"{depth} layers": [fit_moons(depth, seed) for seed in seeds] for depth in DEPTHS}
 learned = {name: sum(run.loss[-1] < 0.5 for run in runs[name]) for name in runs}
+print("\nLearning the moons:")
 for name, count in learned.items():
     print(f"{name}: the loss got below 0.5 from {count} of {STARTS} starts.")
 

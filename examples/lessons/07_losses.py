@@ -7,6 +7,8 @@ cross-entropy is −y ln a − (1 − y) ln(1 − a). Both are lowest when a = y
 one we use?
 """
 
+from textwrap import fill
+
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -26,8 +28,9 @@ def node(weight, bias, activation):
 # %%
 # The push that a mistake gives
 # -----------------------------
-# Learning is driven by δ = ∂C/∂z = ∂C/∂a · σ′(z). We want it near 0 when the node is right, and
-# large when it is wrong. Here the target is 1, and the outputs are those of Graesser's table.
+# A node's *error* δ is how fast the loss changes with its sum z. By the chain rule it is
+# ∂C/∂a · σ′(z). Weights change in proportion to δ, so we want it near 0 when the node is right,
+# and large when it is wrong. Here the target is 1, and the outputs are those of Graesser's table.
 # Her quadratic losses are twice these, because her table leaves out the ½.
 
 print("loss            output a        C     dC/da    delta")
@@ -49,6 +52,7 @@ for name, loss in losses.items():
 # Nothing here is random.
 
 outputs, needed = {}, {}
+print("\nSteps until the output is below 0.1:")
 for name, loss in losses.items():
     net = node(START, START, gn.Sigmoid())
     snapshots = gn.Snapshots(net, most=STEPS)
@@ -56,7 +60,7 @@ for name, loss in losses.items():
     outputs[name] = [then([1]).item() for _, then in snapshots]
     needed[name] = next((step for step, a in enumerate(outputs[name]) if a < 0.1), None)
     steps = f"over {STEPS}" if needed[name] is None else needed[name]
-    print(f"Steps until the output is below 0.1, with the {name} loss: {steps}")
+    print(f"  with the {name} loss: {steps}")
 
 # %%
 # Where cross-entropy breaks
@@ -64,6 +68,7 @@ for name, loss in losses.items():
 # It needs an output strictly between 0 and 1. A ReLU gives exactly 0 for every z ≤ 0, where the
 # formula divides by 0, and above 1 the formula takes the logarithm of a negative number.
 
+print("\nCross-entropy at the edges:")
 with np.errstate(all="ignore"):
     for z, y in [(-1.0, 1), (2.0, 0)]:
         a = np.maximum(z, 0)
@@ -73,7 +78,7 @@ with np.errstate(all="ignore"):
 try:
     gn.backprop(node(0, -1, gn.ReLU()), gn.CrossEntropy(), [1], [1])
 except ValueError as refusal:
-    print("glassnet refuses this pair.", refusal)
+    print("glassnet refuses this pair:", fill(str(refusal), 80), sep="\n")
 
 # %%
 # Even a sigmoid can be rounded to exactly 1. glassnet works the loss out from z, and so never

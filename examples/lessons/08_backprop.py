@@ -93,6 +93,7 @@ print(f"The largest difference is {gaps.max():.0e}.")
 # These are timings, so yours will differ.
 
 sizes, times = [], []
+print("\nThe time for one gradient, against backprop:")
 for width in WIDTHS:
     net = network(width, SEED)
     slow, fast = seconds(by_nudging, net, tries=1), seconds(by_backprop, net, tries=10)
@@ -112,7 +113,7 @@ for record in records:
     for name, array in record.layer.parameters.items():
         array -= rate * record.gradients[name]
 fall = before - loss(small(x), y)
-print(f"One step should lower the loss by {promised:.6f}. It fell by {fall:.6f}.")
+print(f"\nOne step should lower the loss by {promised:.6f}. It fell by {fall:.6f}.")
 
 # %%
 # The answer

@@ -57,6 +57,7 @@ for rate in RATES:
 # To be fair to the full batch, also give it as many steps as the smallest batch took.
 
 by_batch, batch_loss = {}, {}
+print("\nAt one rate, by batch size:")
 for size in BATCH_SIZES:
     by_batch[size], batch_loss[size] = train(0.5, size, 20)
     steps = 20 * int(np.ceil(len(x) / size))
@@ -68,12 +69,12 @@ print(f"All the rows:   {steps:>3} steps, median loss {np.median(equal_steps):.3
 # A falling rate
 # --------------
 # Rough gradients keep the weights jittering around the bottom. A *schedule* starts with long
-# steps, to travel, and ends with short ones, to settle. Cut the rate too soon, though, and the
-# travelling is cut short. This one drops to a tenth for the last quarter of the run.
+# steps, to travel, and ends with short ones, to settle. That helps only if the travelling is
+# mostly done by then. This one drops to a tenth for the last quarter of the run.
 
-constant, constant_loss = train(2, 8, 40)
-falling, falling_loss = train(gn.StepDecay(2, factor=0.1, every=30), 8, 40)
-print(f"Median loss: constant rate {np.median(constant_loss):.3f}", end=", ")
+constant, constant_loss = train(3, 8, 40)
+falling, falling_loss = train(gn.StepDecay(3, factor=0.1, every=30), 8, 40)
+print(f"\nMedian loss: constant rate {np.median(constant_loss):.3f}", end=", ")
 print(f"falling rate {np.median(falling_loss):.3f}.")
 print(f"The falling rate ended lower from {sum(falling_loss < constant_loss)} of {STARTS} starts.")
 

@@ -59,6 +59,7 @@ for name, activation in activations.items():
 # Three hidden layers are enough for the difference to show in training.
 
 races, finished = {}, {}
+print(f"\nWithin {EPOCHS} epochs:")
 for name, activation in activations.items():
     nets = [gn.mlp([2, 16, 16, 16, 1], activation, gn.Sigmoid(), seed=seed) for seed in seeds]
     races[name] = [train(net) for net in nets]
@@ -76,6 +77,7 @@ for name, activation in activations.items():
 
 variants = {"ReLU": gn.ReLU(), "leaky": gn.LeakyReLU(), "PReLU": gn.PReLU(), "ELU": gn.ELU()}
 revivals, revived = {}, {}
+print(f"\nFrom hidden biases of {DEAD_BIAS}:")
 for name, activation in variants.items():
     nets = [gn.mlp([2, 16, 1], activation, gn.Sigmoid(), seed=seed) for seed in seeds]
     for net in nets:

@@ -34,8 +34,8 @@ def train(net, epochs, callback=None):
 
 
 # %%
-# Five starts
-# -----------
+# Five ways to start
+# ------------------
 # Units that start equal get equal gradients, so they stay equal. Count how many *different* units
 # the first layer has after training.
 
@@ -52,6 +52,7 @@ starts = {
     "bias 0.1": {"bias": 0.1},  # The rule again. The others start their biases at 0.
 }
 runs, results = {}, {}
+print(f"Five ways to start. The scaled one is {SCALE} times the rule.")
 print("start      test loss   test accuracy   different units   (medians)")
 for name, start in starts.items():
     nets = [network(seed, **start) for seed in seeds]
@@ -60,7 +61,7 @@ for name, start in starts.items():
     results[name] = np.column_stack([[gn.evaluate(net, loss, *test) for net in nets], units])
     print("{:<10} {:9.3f} {:15.3f} {:17.0f}".format(name, *np.median(results[name], axis=0)))
 wins = sum(results["the rule"][:, 0] < results["scaled"][:, 0])
-print(f"The rule beat {SCALE} times the rule, on test loss, from {wins} of {STARTS} starts.")
+print(f"The rule's test loss was below the scaled start's from {wins} of {STARTS} seeds.")
 
 node = gn.Sequential(gn.Dense(2, 1, init=0.0), gn.Sigmoid())
 train(node, 500)
@@ -79,6 +80,7 @@ def size(values):
 
 
 by_width = {}
+print("\nOne layer, started by the rule:")
 for m in [10, 100, 1000]:
     by_width[m] = size(gn.mlp([m, 100], None, seed=SEED)(rng.normal(size=(200, m))))
     print(f"{m:>4} inputs: z has size {by_width[m]:.2f}", end=", ")
@@ -89,11 +91,12 @@ for m in [10, 100, 1000]:
 # times as large, which also makes up for the half that ReLU cuts off.
 
 signal, by_depth = rng.normal(size=(200, 100)), {}
+print(f"\nThe size of the signal after {DEPTH} layers:")
 for activation, init in [(gn.Tanh(), "uniform"), (gn.ReLU(), "uniform"), (gn.ReLU(), "he")]:
     net = gn.mlp([100] * (DEPTH + 1), activation, activation, init=init, seed=SEED)
     name = f"{type(activation).__name__}, {init}"
     by_depth[name] = [size(net[: 2 * layer](signal)) for layer in range(1, DEPTH + 1)]
-    print(f"{name}: after {DEPTH} layers the signal has size {by_depth[name][-1]:.2g}.")
+    print(f"  {name}: {by_depth[name][-1]:.2g}")
 
 # %%
 # The biases
@@ -102,6 +105,7 @@ for activation, init in [(gn.Tanh(), "uniform"), (gn.ReLU(), "uniform"), (gn.ReL
 # ReLU units to start alive, that is, above 0 for at least one row.
 
 dead = {}
+print("\nBefore any training:")
 for bias in [0.0, 0.1]:
     nets = [
         gn.mlp([2, 16, 16, 16, 16], gn.ReLU(), gn.ReLU(), bias=bias, seed=seed)
@@ -122,7 +126,8 @@ for seed in seeds:
     for layer in net[::2]:
         layer.weights += rng.normal(0, JOLT, layer.weights.shape)
     near.append(len(train(net, 2000, callback=lambda epoch: epoch.loss < 0.05)))
-print(f"Epochs to a loss of 0.05, or 2000 at most: {fresh} afresh, and {near} after the jolt.")
+print("\nEpochs to a loss of 0.05, or 2000 at most:")
+print(f"  {fresh} afresh, and {near} after the jolt.")
 
 # %%
 # The answer
@@ -133,7 +138,7 @@ print(f"Epochs to a loss of 0.05, or 2000 at most: {fresh} afresh, and {near} af
 # where there is no hidden layer.
 
 figure, (left, right) = gn.plot.panels(2, size=(6.0, 4.2))
-gn.plot.learning_curves(runs, log=True, ax=left).set_title("Five starts")
+gn.plot.learning_curves(runs, log=True, ax=left).set_title("Five ways to start")
 for name, sizes in by_depth.items():
     right.semilogy(range(1, DEPTH + 1), sizes, "o-", label=name)
 right.set(title="The signal, layer by layer", xlabel="layer", ylabel="size of the outputs")

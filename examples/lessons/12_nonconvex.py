@@ -34,7 +34,7 @@ nodes = [gn.Sequential(gn.Dense(2, 1), gn.Sigmoid(), seed=SEED + start) for star
 for node in nodes:
     gn.Trainer(node, loss, gn.GradientDescent(2.0), batch_size=None).fit(*clouds, 500)
 spread = np.ptp([node[0].weights for node in nodes], axis=0).max()
-print(f"From {len(nodes)} starts, a lone node's weights end within {spread:.0e} of each other.")
+print(f"From {len(nodes)} starts, a lone node's weights end within {spread:.6f} of each other.")
 
 # %%
 # Many starts
@@ -51,6 +51,7 @@ def train(width, seed):
 
 
 runs, stuck = {}, {}
+print("\nLearning XOR:")
 for width in WIDTHS:
     runs[width] = [train(width, seed) for seed in range(SEED, SEED + STARTS)]
     stuck[width] = sum(run.history.loss[-1] >= 0.05 for run in runs[width])
@@ -75,7 +76,7 @@ def towards_twin(net, share):
 
 shares = np.linspace(0, 1, 51)
 line = [gn.evaluate(towards_twin(best, share), loss, x, y).loss for share in shares]
-print(f"The network has loss {line[0]:.3f}, and its twin {line[-1]:.3f}.")
+print(f"\nThe best narrow network has loss {line[0]:.3f}, and its twin {line[-1]:.3f}.")
 print(f"Between them the loss reaches {max(line):.3f}.")
 
 # %%

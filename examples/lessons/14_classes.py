@@ -49,7 +49,7 @@ endings = {
     "sigmoids, quadratic": (gn.Sigmoid(), gn.Quadratic()),
 }
 nets, epochs, accuracy, sums = {}, {}, {}, {}
-print("(medians)                 got there   epochs   test accuracy   outputs add up to")
+print("\n(medians)                 got there   epochs   test accuracy   outputs add up to")
 for name, (output, loss) in endings.items():
     nets[name] = [gn.mlp([2, 16, CLASSES], gn.Tanh(), output, seed=seed) for seed in seeds]
     runs = [train(n, loss, x, y, EPOCHS, callback=lambda e: e.accuracy >= 0.95) for n in nets[name]]
@@ -69,12 +69,13 @@ for name, (output, loss) in endings.items():
 
 x_row, labels_row = gn.datasets.blobs(300, seed=SEED, centers=[[-3, 0], [0, 0], [3, 0]])
 in_a_row, middle_found = {}, {}
+print("\nThree clouds in a row:")
 for output, loss in [(None, gn.Quadratic()), (gn.Softmax(), gn.CrossEntropy())]:
     name = "softmax, cross-entropy" if output else "bare outputs, quadratic"
     in_a_row[name] = net = gn.mlp([2, 3], None, output, seed=SEED)
     train(net, loss, x_row, gn.one_hot(labels_row), 500, rate=0.2)
     middle_found[name] = np.mean(net.classify(x_row[labels_row == 1]) == 1)
-    print(f"Clouds in a row, with {name}: {middle_found[name]:.0%} of the middle class is found.")
+    print(f"  {name}: {middle_found[name]:.0%} of the middle class is found.")
 
 # %%
 # Is 0.99 a probability?
@@ -89,6 +90,7 @@ for seed in seeds:
     train(net, gn.CrossEntropy(), *gn.datasets.spirals(FEW_ROWS, noise=0.7, seed=seed), EPOCHS)
     claimed.append(net(x_new).max(axis=1).mean())
     right.append(np.mean(net.classify(x_new) == labels_new))
+print(f"\nTrained on {FEW_ROWS} rows of overlapping spirals:")
 print(f"Mean confidence {np.mean(claimed):.2f}, and test accuracy {np.mean(right):.2f}.")
 print(f"Confidence was above accuracy in {sum(np.greater(claimed, right))} of {STARTS} trials.")
 
