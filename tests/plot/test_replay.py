@@ -107,7 +107,7 @@ def test_a_failed_save_leaves_the_old_file(film, tmp_path, monkeypatch):
         ({"trainer": gn.Classifier()}, TypeError, "Trainer"),
         ({"y": Y[:5]}, ValueError, "5"),
         ({"frames": 0}, ValueError, "frames"),
-        ({"frames": 10**6}, ValueError, "at most 500"),
+        ({"frames": 10**6}, ValueError, "at most 200"),
         ({"columns": [0, 7]}, ValueError, "no column 7"),
         ({"class_names": ["one"]}, ValueError, "2 names"),
         ({"callback": 3}, TypeError, "callback"),

@@ -36,12 +36,12 @@ def playground(x: Any = None, y: Any = None, **settings: Any) -> Sequential:
         NoWindowError: If there is no display, or matplotlib draws into files or a notebook.
     """
     state = State(x, y, **settings)
-    with plt.ioff():  # Otherwise matplotlib might redraw everything after every change.
-        figure = new_window()
-        try:
+    figure = new_window()
+    try:
+        with plt.ioff():  # Otherwise matplotlib might redraw everything after every change.
             run(Window(figure, state))
-        finally:
-            plt.close(figure)
+    finally:
+        plt.close(figure)
     return state.network
 
 
@@ -59,6 +59,8 @@ def run(window: Window) -> None:
 def new_window() -> Figure:
     """Return an empty figure that has a window of its own."""
     try:
+        # Loading a backend can change settings, as a notebook's does. The context would undo that.
+        plt.switch_backend(plt.get_backend())
         with plt.rc_context({"toolbar": "none"}):
             figure = plt.figure(figsize=SIZE, dpi=100, facecolor="white")
     except ImportError as error:  # A toolkit was asked for by name, and it cannot start.

@@ -38,5 +38,7 @@ def script(data_lines: list[str], trainer: Trainer, seed: int, stretches: list[S
             if value != before.settings[name]:
                 owner = "trainer.optimizer" if name == "learning_rate" else "trainer"
                 lines.append(f"{owner}.{name} = {value}")
+        if not stretch.epochs:
+            lines.append("# No epoch has finished with these settings. Raise the 0.")
         lines.append(f"trainer.fit(*train, epochs={stretch.epochs}, validation=test)")
     return "\n".join([*lines, "print(trainer.history)", ""])

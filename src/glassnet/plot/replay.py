@@ -25,7 +25,7 @@ from glassnet.plot.replay_film import Replay
 from glassnet.plot.replay_painter import Painter
 from glassnet.plot.replay_views import Views
 
-MOST_FRAMES = 500
+MOST_FRAMES = 200
 
 Frame = tuple[str, int, Sequential]
 """A caption, how many epochs had finished, and the network as it was then."""
@@ -67,7 +67,7 @@ def replay(
     check.number(check.whole_number(frames, "frames"), "frames", most=MOST_FRAMES)
 
     # This figure is not pyplot's, so no window opens and a notebook shows no still copy of it.
-    figure = Figure((9, 7), check.number(dpi, "dpi", 20, 300), facecolor="white")
+    figure = Figure((9, 7), check.number(dpi, "dpi", 20, 200), facecolor="white")
     grid = figure.add_gridspec(2, 2, left=0.03, right=0.97, hspace=0.05, wspace=0.1)
     views = Views(grid, trainer.net, x, y, columns=columns, class_names=class_names)
 
@@ -98,11 +98,8 @@ def frames_of(snapshots: Snapshots, whole: History, run: History) -> Iterator[Fr
     now = flat_weights(snapshots.net)
     if run.restored and run.best and not np.array_equal(now, snapshots.weights[-1]):
         done = start if np.array_equal(now, snapshots.weights[0]) else run.best.number + 1
-        yield (
-            f"Early stopping went back to the best weights, after {count(done)}",
-            done,
-            snapshots.net,
-        )
+        words = f"Early stopping went back to the best weights, after {count(done)}"
+        yield words, done, snapshots.net
 
 
 def caption(history: History, done: int) -> str:

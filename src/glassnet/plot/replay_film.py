@@ -73,12 +73,13 @@ class Replay:
         """Return one frame as RGB pixels, for `plt.imshow` or `plt.imsave`."""
         return np.array(Image.open(BytesIO(self._pngs[index])).convert("RGB"))
 
-    def save(self, path: str | os.PathLike[str], fps: float = FPS) -> None:
+    def save(self, path: str | os.PathLike[str], fps: int = FPS) -> None:
         """Write a ".gif", or an ".html" page with a slider that needs no other file.
 
         `fps` is the frames a second. If saving fails, an earlier file of that name stays whole.
         """
-        path, fps = Path(path), check.number(fps, "fps", least=1, most=50)
+        path, fps = Path(path), check.whole_number(fps, "fps")
+        check.number(fps, "fps", most=50)  # Browsers slow down any GIF that is faster.
         if path.suffix.lower() not in (".gif", ".html", ".htm"):
             raise ValueError(f'The name must end in ".gif" or ".html", but it is {path.name!r}.')
         if not path.parent.is_dir():
@@ -89,13 +90,13 @@ class Replay:
             else:
                 file.write(PAGE.format(player=self._player(fps)).encode())
 
-    def _gif(self, fps: float) -> bytes:
-        rest = [-1] * round(fps)  # It rests on the last frame for a second, then starts again.
-        return self._written(PillowWriter(round(fps)), ".gif", [*range(len(self)), *rest])
+    def _gif(self, fps: int) -> bytes:
+        rest = [-1] * fps  # It rests on the last frame for a second, then starts again.
+        return self._written(PillowWriter(fps), ".gif", [*range(len(self)), *rest])
 
-    def _player(self, fps: float) -> str:
+    def _player(self, fps: int) -> str:
         """Return matplotlib's player, changed to start by itself and to need no network."""
-        writer = HTMLWriter(round(fps), embed_frames=True, embed_limit=math.inf)
+        writer = HTMLWriter(fps, embed_frames=True, embed_limit=math.inf)
         writer.frame_format = "png"
         html = self._written(writer, ".html", range(len(self))).decode()
         html = re.sub(r"<link [^>]*>", "", html)
