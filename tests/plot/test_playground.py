@@ -156,6 +156,7 @@ def test_the_command_says_so_without_a_traceback(backend):
 
 PLAY_THEN_CLOSE = """
 import glassnet as gn
+from glassnet.plot.playground_state import State
 from glassnet.plot.playground_window import Window
 
 def frame(window, plain=Window.frame):
@@ -165,14 +166,17 @@ def frame(window, plain=Window.frame):
         box = window.controls.buttons["play"].ax.bbox
         for event in "<ButtonPress-1>", "<ButtonRelease-1>":
             widget.event_generate(event, x=box.x0 + 9, y=widget.winfo_height() - box.y0 - 9)
-    if state.epochs >= 20:
+    if state.epochs == 20 and state.playing:
+        state.pause()
         top = widget.winfo_toplevel()
         top.after(0, top.tk.call, top.protocol("WM_DELETE_WINDOW"))  # The window's close button.
 
 Window.frame = frame
 x, y = gn.datasets.blobs(90, centers=[[100, 0], [105, 0], [100, 5]], seed=0)
 net = gn.playground(x, y)
-print(type(net).__name__, (net.classify(x) == y).mean())
+headless = State(x, y)
+headless.train(20)
+print(type(net).__name__, (net(x) == headless.network(x)).all())
 """
 
 
@@ -181,4 +185,4 @@ print(type(net).__name__, (net.classify(x) == y).mean())
 def test_a_real_window_trains_and_closing_it_returns_the_network():
     pytest.importorskip("tkinter")
     done = python("-c", PLAY_THEN_CLOSE, before=["xvfb-run", "-a"], MPLBACKEND="tkagg")
-    assert (done.stdout, done.stderr) == ("Sequential 1.0\n", "")
+    assert (done.stdout, done.stderr) == ("Sequential True\n", "")
