@@ -20,6 +20,7 @@ html_show_copyright = False
 default_role = "code"  # Docstrings put code in single backticks.
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
+autodoc_default_options = {"members": True}
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 autodoc_preserve_defaults = True

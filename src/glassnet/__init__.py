@@ -37,21 +37,21 @@ __version__ = "0.1.0"
 # The rest is imported on first use, so a script that only trains does not wait for it.
 if TYPE_CHECKING:
     from glassnet import plot
-    from glassnet.data.csv_reader import read_csv
+    from glassnet.data.csv.reader import read_csv
     from glassnet.data.table import Table
     from glassnet.models.classifier import Classifier
     from glassnet.models.loading import load
     from glassnet.models.regressor import Regressor
     from glassnet.models.saving import save
-    from glassnet.plot.playground import playground
-    from glassnet.plot.replay import replay
+    from glassnet.plot.live.playground import playground
+    from glassnet.plot.live.replay import replay
     from glassnet.teach.diagnosis import diagnose
     from glassnet.teach.exercises import exercise
     from glassnet.teach.explanation import explain
     from glassnet.teach.gradient_check import check_gradients
 else:
     _MODULES = {
-        "read_csv": "data.csv_reader",
+        "read_csv": "data.csv.reader",
         "Table": "data.table",
         "Classifier": "models.classifier",
         "Regressor": "models.regressor",
@@ -61,8 +61,8 @@ else:
         "exercise": "teach.exercises",
         "check_gradients": "teach.gradient_check",
         "diagnose": "teach.diagnosis",
-        "replay": "plot.replay",
-        "playground": "plot.playground",
+        "replay": "plot.live.replay",
+        "playground": "plot.live.playground",
     }
 
     def __getattr__(name: str) -> object:

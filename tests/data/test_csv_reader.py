@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import glassnet as gn
-from glassnet.data import csv_layout, csv_reader
+from glassnet.data.csv import layout, reader
 
 CLEAN = """kind,length,mass,home town
 cat,39.1,3750,St Ives
@@ -288,10 +288,10 @@ def test_wrong_options(read, options, error, message):
 
 
 def test_limits(read, monkeypatch):
-    monkeypatch.setattr(csv_layout, "MOST_COLUMNS", 3)
+    monkeypatch.setattr(layout, "MOST_COLUMNS", 3)
     with pytest.raises(ValueError, match="4 columns, and the limit is 3"):
         read(CLEAN)
-    monkeypatch.setattr(csv_reader, "MOST_BYTES", 50)
+    monkeypatch.setattr(reader, "MOST_BYTES", 50)
     with pytest.raises(ValueError, match="bytes, and the limit is 50"):
         read(CLEAN)
 

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import glassnet as gn
-from glassnet.data.encoding import moments
+from glassnet.data.tables.encoding import moments
 
 ROWS = [[1, "b"], [3, "a"], [1, "b"], [3, "c"]]
 COLUMNS = {"size": [1, 3, 1, 3], "kind": ["b", "a", "b", "c"]}

@@ -12,11 +12,11 @@ import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.animation import PillowWriter
 from PIL import Image
 
 import glassnet as gn
-from glassnet.plot import replay_film
-from glassnet.plot.replay import frames_of
+from glassnet.plot.live.replay import frames_of
 
 X, Y = gn.datasets.moons(40, noise=0.4, seed=0)
 SMALL = {"frames": 2, "dpi": 30}
@@ -90,7 +90,7 @@ def test_a_failed_save_leaves_the_old_file(film, tmp_path, monkeypatch):
         writer.outfile.write_bytes(b"GIF8")
         raise OSError("No space left")
 
-    monkeypatch.setattr(replay_film.PillowWriter, "finish", full_disk)
+    monkeypatch.setattr(PillowWriter, "finish", full_disk)
     (tmp_path / "run.gif").write_bytes(b"old")
     with pytest.raises(OSError, match="No space"):
         film.save(tmp_path / "run.gif")

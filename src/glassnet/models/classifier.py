@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glassnet.core.activations import Sigmoid, Softmax
+from glassnet.core.activations import Activation, Sigmoid, Softmax
 from glassnet.core.arrays import Array, Indices
 from glassnet.core.checks.values import same_length
-from glassnet.core.layers import Layer
 from glassnet.core.losses import CrossEntropy
-from glassnet.data.columns import Columns, columns_of
-from glassnet.data.targets import Labels, read_labels
+from glassnet.data.tables.columns import Columns, columns_of
+from glassnet.data.tables.targets import Labels, read_labels
 from glassnet.models.model import Model
 
 
@@ -60,8 +59,8 @@ class Classifier(Model[Labels]):
         targets = Labels.fitted_to(labels)
         return targets, targets.encode(labels), targets.indices(labels)
 
-    def _ending(self, outputs: int) -> list[Layer]:
-        return [Sigmoid() if outputs == 1 else Softmax()]
+    def _ending(self, outputs: int) -> Activation:
+        return Sigmoid() if outputs == 1 else Softmax()
 
     def _validation_share(self, rows: int) -> float:
         """A label says little, so it takes hundreds of rows to tell a good epoch from luck."""

@@ -15,8 +15,8 @@ from glassnet.core.checks.training import learning_layers
 from glassnet.core.history import Epoch, History
 from glassnet.core.network import Sequential
 from glassnet.core.training import Trainer
-from glassnet.data.encoding import Encoding
-from glassnet.data.targets import Amounts, Labels
+from glassnet.data.tables.encoding import Encoding
+from glassnet.data.tables.targets import Amounts, Labels
 from glassnet.models import archive
 from glassnet.models.classifier import Classifier
 from glassnet.models.model import Fitted

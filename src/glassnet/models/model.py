@@ -8,21 +8,22 @@ from inspect import signature
 from os import PathLike
 from typing import Any, Generic, Self, TypeVar
 
+from glassnet.core.activations import Activation
 from glassnet.core.arrays import Array, Indices
 from glassnet.core.checks.values import describe, same_length
 from glassnet.core.history import History
-from glassnet.core.layers import Layer
 from glassnet.core.losses import Loss
 from glassnet.core.network import Sequential
 from glassnet.core.optimizers import Adam
 from glassnet.core.schedules import CosineDecay
 from glassnet.core.seeds import Seed
+from glassnet.core.stacks import mlp
 from glassnet.core.training import Trainer
-from glassnet.data import column_checks as check
-from glassnet.data.cells import Cells, read_table
-from glassnet.data.columns import Columns, columns_of
-from glassnet.data.encoding import Encoding
-from glassnet.data.targets import Amounts, Labels
+from glassnet.data.tables import column_checks as check
+from glassnet.data.tables.cells import Cells, read_table
+from glassnet.data.tables.columns import Columns, columns_of
+from glassnet.data.tables.encoding import Encoding
+from glassnet.data.tables.targets import Amounts, Labels
 from glassnet.models import recipe
 from glassnet.models.summary import summary
 
@@ -115,7 +116,8 @@ class Model(Generic[Targets]):
         rows, width = encoded_x.shape
         outputs = encoded_y.shape[1]
         plan = recipe.choose(self.settings, rows, width, outputs, self._validation_share(rows))
-        net = Sequential(*plan.layers(width, outputs), *self._ending(outputs), seed=self.seed)
+        hidden = recipe.ACTIVATIONS[plan.activation]()
+        net = mlp([width, *plan.hidden, outputs], hidden, self._ending(outputs), seed=self.seed)
         adam = Adam(CosineDecay(plan.learning_rate, plan.epochs))
         trainer = Trainer(net, self.loss, adam, plan.batch_size, plan.weight_decay, self.seed)
         # A patience of all the epochs lets the rate finish its fall, then takes the best epoch.
@@ -210,8 +212,8 @@ class Model(Generic[Targets]):
         """Return y's encoding, the encoded y, and each row's class if it has one."""
         raise NotImplementedError
 
-    def _ending(self, outputs: int) -> list[Layer]:
-        """Return what follows the last `Dense` layer."""
+    def _ending(self, outputs: int) -> Activation | None:
+        """Return the activation after the last `Dense` layer."""
         raise NotImplementedError
 
     def _validation_share(self, rows: int) -> float:

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 from glassnet.core.activations import ELU, LeakyReLU, ReLU, Sigmoid, Tanh
 from glassnet.core.checks import values as check
-from glassnet.core.layers import Dense, Layer
 
 ACTIVATIONS = {"relu": ReLU, "tanh": Tanh, "sigmoid": Sigmoid, "leaky_relu": LeakyReLU, "elu": ELU}
 
@@ -30,13 +28,6 @@ class Recipe:
     weight_decay: float
     validation: float
     """The share of the rows that pick the best epoch and are not trained on, or 0."""
-
-    def layers(self, inputs: int, outputs: int) -> list[Layer]:
-        """Return new layers, up to the last `Dense`."""
-        layers: list[Layer] = []
-        for m, k in pairwise([inputs, *self.hidden, outputs]):
-            layers += [Dense(m, k), ACTIVATIONS[self.activation]()]
-        return layers[:-1]
 
 
 def choose(

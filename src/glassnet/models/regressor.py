@@ -8,11 +8,10 @@ import numpy as np
 
 from glassnet.core.arrays import Array
 from glassnet.core.checks.values import same_length
-from glassnet.core.layers import Layer
 from glassnet.core.losses import Quadratic
-from glassnet.data.columns import Columns
-from glassnet.data.encoding import Encoding, moments
-from glassnet.data.targets import Amounts, read_amounts
+from glassnet.data.tables.columns import Columns
+from glassnet.data.tables.encoding import Encoding, moments
+from glassnet.data.tables.targets import Amounts, read_amounts
 from glassnet.models.model import Model
 
 
@@ -52,8 +51,8 @@ class Regressor(Model[Amounts]):
         encoding = Encoding.fitted_to(cells)
         return Amounts(encoding, y.flat), encoding.encode(cells), None
 
-    def _ending(self, outputs: int) -> list[Layer]:
-        return []
+    def _ending(self, outputs: int) -> None:
+        return None
 
     def _validation_share(self, rows: int) -> float:
         """How much of y is noise cannot be known beforehand, so look, if rows can be spared."""

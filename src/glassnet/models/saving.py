@@ -14,7 +14,7 @@ from glassnet.core.checks.values import describe
 from glassnet.core.history import History
 from glassnet.core.network import Sequential
 from glassnet.core.training import Trainer
-from glassnet.data.encoding import Encoding
+from glassnet.data.tables.encoding import Encoding
 from glassnet.models import archive
 from glassnet.models.classifier import Classifier
 from glassnet.models.loading import build

@@ -6,8 +6,8 @@ import textwrap
 from typing import TYPE_CHECKING, Any
 
 from glassnet.core.losses import Loss
-from glassnet.data.encoding import Encoding
-from glassnet.data.targets import Labels
+from glassnet.data.tables.encoding import Encoding
+from glassnet.data.tables.targets import Labels
 
 if TYPE_CHECKING:
     from glassnet.models.model import Fitted

@@ -10,7 +10,7 @@ import numpy as np
 
 from glassnet.core.arrays import Array
 from glassnet.core.network import predicted_classes
-from glassnet.data.encoding import Encoding
+from glassnet.data.tables.encoding import Encoding
 from glassnet.models.model import Model
 from glassnet.teach.board.solution import Solution
 from glassnet.teach.board.writing import added

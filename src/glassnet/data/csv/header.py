@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from itertools import pairwise
 
-from glassnet.data.csv_cells import NO_NUMBER, is_number
+from glassnet.data.csv.cells import NO_NUMBER, is_number
 
 
 def number_columns(rows: list[list[str]]) -> list[int]:

@@ -8,7 +8,7 @@ from collections.abc import Collection
 import numpy as np
 
 from glassnet.core.arrays import Array, Indices
-from glassnet.data.cells import Cells
+from glassnet.data.tables.cells import Cells
 
 MOST_CATEGORIES = 1000
 MOST_ONE_HOT_CELLS = 10**9

@@ -9,8 +9,8 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
 from glassnet.core.network import Sequential
-from glassnet.plot.playground_state import State
-from glassnet.plot.playground_window import SIZE, Window
+from glassnet.plot.live.playground_state import State
+from glassnet.plot.live.playground_window import SIZE, Window
 
 FRAME = 1 / 30
 """The shortest time for a frame, in seconds."""

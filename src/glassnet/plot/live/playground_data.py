@@ -14,8 +14,8 @@ from glassnet.core.checks.values import describe
 from glassnet.core.network import Sequential
 from glassnet.core.splitting import split
 from glassnet.data import datasets
-from glassnet.data.columns import columns_of
-from glassnet.data.targets import Labels, read_labels
+from glassnet.data.tables.columns import columns_of
+from glassnet.data.tables.targets import Labels, read_labels
 from glassnet.models.classifier import Classifier
 from glassnet.models.model import Model
 from glassnet.models.regressor import Regressor

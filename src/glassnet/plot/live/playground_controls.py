@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.widgets import Button, RadioButtons, Slider
 
 from glassnet.plot import style
-from glassnet.plot.playground_state import State
+from glassnet.plot.live.playground_state import State
 
 WIDTH = 0.235
 """The share of the window that the controls take."""

@@ -15,10 +15,10 @@ from glassnet.plot.boundary import Boundary
 from glassnet.plot.curves import Curves
 from glassnet.plot.diagram import Diagram
 from glassnet.plot.grid import Slice
-from glassnet.plot.playground_controls import BACKWARD, CODE, FORWARD, NETWORK, WIDTH, Controls
-from glassnet.plot.playground_state import State
-from glassnet.plot.replay_painter import Painter
-from glassnet.plot.replay_views import Views
+from glassnet.plot.live.painter import Painter
+from glassnet.plot.live.playground_controls import BACKWARD, CODE, FORWARD, NETWORK, WIDTH, Controls
+from glassnet.plot.live.playground_state import State
+from glassnet.plot.live.views import Views
 from glassnet.plot.rows import Rows
 
 SIZE = 12.6, 6.9

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glassnet.core.checks.values import describe
-from glassnet.data.csv_cells import JOINT, Column
-from glassnet.data.csv_layout import Grid, find_grid
+from glassnet.data.csv.cells import JOINT, Column
+from glassnet.data.csv.layout import Grid, find_grid
 from glassnet.data.table import Table
 
 MOST_BYTES = 500 * 10**6

@@ -17,8 +17,8 @@ from glassnet.core.network import Sequential
 from glassnet.core.optimizers import GradientDescent
 from glassnet.core.training import Trainer
 from glassnet.models.recipe import ACTIVATIONS
-from glassnet.plot.playground_code import Stretch, script
-from glassnet.plot.playground_data import MADE_UP, made_up, own
+from glassnet.plot.live.playground_code import Stretch, script
+from glassnet.plot.live.playground_data import MADE_UP, made_up, own
 
 LOSSES = {"cross-entropy": CrossEntropy, "quadratic": Quadratic}
 OWN = "your data"

@@ -13,8 +13,8 @@ import numpy as np
 
 from glassnet.core.arrays import Indices
 from glassnet.core.checks.values import describe
-from glassnet.data.csv_cells import JOINT, NO_NUMBER, is_number
-from glassnet.data.csv_header import has_header, number_columns
+from glassnet.data.csv.cells import JOINT, NO_NUMBER, is_number
+from glassnet.data.csv.header import has_header, number_columns
 
 MOST_COLUMNS = 100_000
 SAMPLE = 100  # The layout is judged from this many rows at the top.

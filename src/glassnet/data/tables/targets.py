@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from glassnet.core.arrays import Array, Indices
 from glassnet.core.checks.values import describe
 from glassnet.core.labels import one_hot
-from glassnet.data.cells import NUMBER, Cells, is_gap, read_cells
-from glassnet.data.column_checks import no_gaps
-from glassnet.data.columns import Columns, matching
-from glassnet.data.encoding import Encoding
+from glassnet.data.tables.cells import NUMBER, Cells, is_gap, read_cells
+from glassnet.data.tables.column_checks import no_gaps
+from glassnet.data.tables.columns import Columns, matching
+from glassnet.data.tables.encoding import Encoding
 
 NEVER_FILLED = "A target is never filled in: leave out the rows that have none."
 

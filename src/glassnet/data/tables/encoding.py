@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 
 from glassnet.core.arrays import Array
 from glassnet.core.checks.values import describe
-from glassnet.data import column_checks as check
-from glassnet.data.cells import Cells, read_cells
-from glassnet.data.columns import matching
+from glassnet.data.tables import column_checks as check
+from glassnet.data.tables.cells import Cells, read_cells
+from glassnet.data.tables.columns import matching
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,9 @@ from glassnet.core.training import Trainer
 from glassnet.plot import style
 from glassnet.plot.curves import Curves
 from glassnet.plot.grid import Column
-from glassnet.plot.replay_film import Replay
-from glassnet.plot.replay_painter import Painter
-from glassnet.plot.replay_views import Views
+from glassnet.plot.live.film import Replay
+from glassnet.plot.live.painter import Painter
+from glassnet.plot.live.views import Views
 
 MOST_FRAMES = 200
 

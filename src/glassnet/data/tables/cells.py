@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from glassnet.core.arrays import Array
 from glassnet.core.checks.values import all_finite, describe
-from glassnet.data.columns import Columns
-from glassnet.data.csv_cells import MISSING, NO_NUMBER
+from glassnet.data.csv.cells import MISSING, NO_NUMBER
+from glassnet.data.tables.columns import Columns
 
 NUMBER = Real | Decimal | np.bool_
 

@@ -1,0 +1,1 @@
+"""The parts of `read_csv`: the layout of a file, its header and its cells."""

@@ -1,0 +1,1 @@
+"""Figures that move: the replay and the playground."""
