@@ -66,6 +66,31 @@ def test_an_optimizer_keeps_its_state():
     assert net[0].biases == pytest.approx([4 - 1 - 0.6])
 
 
+def test_an_optimizer_may_keep_the_gradients_that_it_is_given():
+    kept = []
+
+    class Keeper(gn.Optimizer):
+        def step(self, gradient, rate):
+            kept.append(gradient)
+            return rate * gradient
+
+    gn.Trainer(line(0, bias=4), gn.Quadratic(), Keeper(0.5)).fit([0], [0], 3)
+    assert [gradient[1] for gradient in kept] == [4, 2, 1]
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+def test_a_layer_may_return_another_dtype_or_layout(dtype):
+    class Wider(Sine):
+        def function(self, z):
+            return np.asfortranarray(np.sin(z), np.float64)
+
+    histories = []
+    for kind in (Sine, Wider):
+        net = gn.mlp([2, 4, 1], kind(), seed=0, dtype=dtype)
+        histories.append(gn.Trainer(net, gn.Quadratic(), gn.Adam(0.1)).fit(XOR_X, XOR_Y, 5).loss)
+    assert histories[1] == pytest.approx(histories[0], rel=1e-4)
+
+
 def test_a_layer_learns_its_parameters_and_decay_leaves_them_alone():
     net = gn.Sequential(Scale(2))
     trainer = gn.Trainer(net, gn.Quadratic(), gn.GradientDescent(1.0), weight_decay=0.5)

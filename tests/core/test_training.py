@@ -133,6 +133,12 @@ def test_a_callback_sees_each_epoch_keeps_what_it_reads_and_can_stop():
     assert before == 1
 
 
+def test_a_callback_keeps_numpy_s_warnings():
+    trainer = gn.Trainer(line(), gn.Quadratic(), gn.Adam())
+    with pytest.warns(RuntimeWarning, match="divide by zero"):
+        trainer.fit([0], [0], 1, callback=lambda epoch: np.log(0))
+
+
 def test_weights_that_a_callback_assigns_are_trained():
     net = line(0, bias=1)
     trainer = gn.Trainer(net, gn.Quadratic(), gn.GradientDescent(0.5))
@@ -229,6 +235,7 @@ def test_float32_stays_float32(loss, last):
     middle = gn.Tanh(), gn.ReLU(), gn.LeakyReLU(np.float64(0.2)), gn.PReLU(), gn.ELU()
     layers = gn.Dense(2, 4), *middle, gn.Dropout(0.1), gn.Sigmoid(), gn.Dense(4, 2), last
     net = gn.Sequential(*layers, dtype="float32")
+    net[5].alpha = np.float64(0.5)
     arrays = [net(MOONS[0])]
     for optimizer in (gn.Adam(np.float64(0.1)), gn.GradientDescent(0.1, np.float64(0.9))):
         gn.Trainer(net, loss, optimizer, 8, np.float64(0.1)).fit(*MOONS, 2)

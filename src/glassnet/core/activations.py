@@ -74,7 +74,7 @@ class ReLU(Activation):
         return np.maximum(z, np.zeros(z.shape, z.dtype))  # Twice as fast as with a bare 0.
 
     def derivative(self, z: Array, a: Array) -> Array:
-        return positive(z)
+        return (z > 0).astype(z.dtype)
 
 
 class LeakyReLU(Activation):

@@ -6,35 +6,39 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from glassnet.core.arrays import Array
+from glassnet.core.layers import Dropout
 
 if TYPE_CHECKING:
-    from glassnet.core.training import Trainer
+    from glassnet.core.run import Run
 
-CHANGEABLE = (np.ndarray, list, dict)
+CHANGEABLE = {np.ndarray, list, dict}
 
 
 class Checkpoint:
     """A `with` block that, if it ends in an error or Ctrl-C, puts the trainer back as it was."""
 
-    def __init__(self, trainer: Trainer, weights: Array) -> None:
-        self.trainer = trainer
-        self.weights = weights
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.trainer = trainer = run.trainer
+        shuffles = (trainer.batch_size or len(run.rows)) < len(run.rows)
+        self.draws = shuffles or any(isinstance(layer, Dropout) for layer in trainer.net)
 
     def __enter__(self) -> None:
-        self.saved_weights = self.weights.copy()
-        self.saved_rng = self.trainer.rng.bit_generator.state
-        self.saved_epochs = len(self.trainer.history.epochs)
-        self.saved_optimizer = {
-            name: value.copy() if isinstance(value, CHANGEABLE) else value
-            for name, value in vars(self.trainer.optimizer).items()
-        }
+        self.weights = self.run.weights.copy()
+        self.epochs = len(self.trainer.history.epochs)
+        self.optimizer = vars(self.trainer.optimizer).copy()
+        for name, value in self.optimizer.items():
+            if type(value) in CHANGEABLE:
+                self.optimizer[name] = value.copy()
+        if self.draws:  # Reading a generator's state is slow beside a tiny epoch.
+            self.rng = self.trainer.rng.bit_generator.state
 
     def __exit__(self, error: type[BaseException] | None, *details: object) -> None:
         if error is not None:
-            self.weights[:] = self.saved_weights
-            self.trainer.rng.bit_generator.state = self.saved_rng
-            del self.trainer.history.epochs[self.saved_epochs :]
-            self.trainer.optimizer.__dict__ = self.saved_optimizer
+            self.run.weights[:] = self.weights
+            del self.trainer.history.epochs[self.epochs :]
+            self.trainer.optimizer.__dict__ = self.optimizer
+            if self.draws:
+                self.trainer.rng.bit_generator.state = self.rng
             if not self.trainer.history:
                 self.trainer.starting_weights = None

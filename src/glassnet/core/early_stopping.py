@@ -23,8 +23,7 @@ class EarlyStopping:
         if patience and run.trainer.history:
             # A later call of `fit` must not leave the network worse than it found it.
             with np.errstate(all="ignore"):
-                score = run.validate()
-            self._consider(score.loss if score else None)
+                self._consider(run.validate().loss)
 
     def note(self, epoch: Epoch) -> None:
         """Take in a finished epoch."""

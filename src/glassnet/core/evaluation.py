@@ -90,7 +90,7 @@ class Scorer:
         z, a, y = self.waiting[0]
         if len(self.waiting) > 1:
             z, a, y = map(np.concatenate, zip(*self.waiting, strict=True))
-        self.total_loss += float(self.loss.terms(self.activation, z, a, y).sum())
+        self.total_loss += float(np.add.reduce(self.loss.terms(self.activation, z, a, y), None))
         if self.is_right:
             self.right_rows += int(np.count_nonzero(self.is_right(a, y)))
         self.waiting = []

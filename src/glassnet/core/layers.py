@@ -16,7 +16,7 @@ from glassnet.core import initializers
 from glassnet.core.arrays import Array
 from glassnet.core.checks import values as check
 from glassnet.core.parameters import HasParameters
-from glassnet.core.reductions import column_sum
+from glassnet.core.reductions import ones
 from glassnet.core.seeds import generator
 
 
@@ -86,14 +86,20 @@ class Dense(Layer):
         d_x: Array = delta.dot(self.weights.T)
         return d_x
 
-    def gradients(self, x: Array, z: Array, delta: Array) -> dict[str, Array]:
+    def gradients(
+        self, x: Array, z: Array, delta: Array, d_w: Array | None = None, d_b: Array | None = None
+    ) -> dict[str, Array]:
         """∂C/∂W = xᵀ δ / n, and ∂C/∂b = Σ δ / n.
 
         For one example, zⱼ = Σᵢ xᵢ Wᵢⱼ + bⱼ gives ∂C/∂Wᵢⱼ = xᵢ δⱼ and ∂C/∂bⱼ = δⱼ. The
-        matrix product adds that up over the n rows.
+        product with xᵀ adds up the first over the n rows, and one with ones the second.
+        Training supplies the arrays d_w and d_b to write the results to.
         """
-        share = delta / len(x)  # Dividing δ is cheaper than dividing a matrix of W's size.
-        return {"weights": x.T.dot(share), "biases": column_sum(share)}
+        n = len(x)
+        share = delta / n  # Dividing δ is cheaper than dividing a matrix of W's size.
+        d_w = x.T.dot(share, out=d_w)
+        d_b = ones(n, x.dtype).dot(share, out=d_b)
+        return {"weights": d_w, "biases": d_b}
 
     # The rest of the class is about where the starting weights come from.
 

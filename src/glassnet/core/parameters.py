@@ -33,6 +33,8 @@ class HasParameters:
         if name in self.parameter_names:
             label = f"{type(self).__name__}.{name}"
             value = parameter_array(value, label, getattr(self, name, None), self.dtype)
+        elif type(value) is np.float64:  # As a setting, it would turn float32 arrays to float64.
+            value = float(value)
         super().__setattr__(name, value)
 
     def __repr__(self) -> str:
@@ -59,11 +61,23 @@ def pack(layers: Sequence[HasParameters]) -> Array:
     One subtraction then updates the whole network. Arrays that were read from the layers
     earlier are no longer part of it, so they keep their values.
     """
-    slots = [(layer, name, array) for layer in layers for name, array in layer.parameters.items()]
-    vector = np.concatenate([array for _, _, array in slots], axis=None)
-    start = 0
-    for layer, name, array in slots:
-        view = vector[start : start + array.size].reshape(array.shape)
-        vars(layer)[name] = view  # Plain assignment would copy it.
-        start += array.size
+    vector = flat_weights(layers)
+    for layer, parts in zip(layers, views(vector, layers), strict=True):
+        vars(layer).update(parts)  # Plain assignment would copy them.
     return vector
+
+
+def flat_weights(layers: Sequence[HasParameters]) -> Array:
+    """Return a copy of all the parameters as one vector, layer by layer."""
+    return np.concatenate([array for layer in layers for array in layer.parameters.values()], None)
+
+
+def views(vector: Array, layers: Sequence[HasParameters]) -> list[dict[str, Array]]:
+    """Cut such a vector into views: for each layer, one in the shape of each parameter."""
+    parts: list[dict[str, Array]] = [{} for _ in layers]
+    start = 0
+    for layer, own in zip(layers, parts, strict=True):
+        for name, array in layer.parameters.items():
+            own[name] = vector[start : start + array.size].reshape(array.shape)
+            start += array.size
+    return parts

@@ -12,6 +12,7 @@ import numpy as np
 
 from glassnet.core.activations import Activation
 from glassnet.core.arrays import Array
+from glassnet.core.flat_gradient import NO_PLACES, Places
 from glassnet.core.layers import Dropout, Layer
 from glassnet.core.losses import Loss
 from glassnet.core.records import Record
@@ -34,13 +35,16 @@ def forward(
     return records
 
 
-def backward(records: list[Record], loss: Loss, y: Array, to_input: bool = False) -> None:
+def backward(
+    records: list[Record], loss: Loss, y: Array, to_input: bool = False, places: Places = NO_PLACES
+) -> None:
     """Carry the error from the loss back through the layers, and write it in their records.
 
     Each layer is told how the loss changes with its output. From that it works out the
     gradients of its own parameters, and how the loss changes with its input, which is
     what the layer before it needs to be told. Training has no use for ∂C/∂x at the very
-    first layer, so that is skipped unless `to_input` is set.
+    first layer, so that is skipped unless `to_input` is set. It also has `places` ready for
+    the gradients to be written to.
     """
     activation, z, a = output_of(records)
     error = loss.delta(activation, z, a, y)
@@ -48,11 +52,13 @@ def backward(records: list[Record], loss: Loss, y: Array, to_input: bool = False
         records[-1].d_input = error
         records = records[:-1]
 
-    for record in reversed(records):
+    for index in reversed(range(len(records))):
+        record = records[index]
         layer, x, output = record.layer, record.input, record.output
         record.d_output = error
-        record.gradients = layer.gradients(x, output, error)
-        if to_input or record is not records[0]:
+        if layer.parameter_names:
+            record.gradients = layer.gradients(x, output, error, *places.get(index, ()))
+        if to_input or index > 0:
             record.d_input = error = layer.backward(x, output, error)
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
 from glassnet.core.activations import Activation
@@ -11,19 +9,21 @@ from glassnet.core.arrays import Array
 from glassnet.core.layers import Layer
 
 
-@dataclass(slots=True, eq=False)
 class Record:
     """One layer's part in one pass. Row i of each array belongs to example i's own loss C."""
 
-    layer: Layer
-    input: Array
-    output: Array
     d_output: Array | None = None
     """∂C/∂output. None for the output activation, where the loss goes straight to δ."""
     d_input: Array | None = None
     """∂C/∂input."""
-    gradients: dict[str, Array] = field(default_factory=dict)
+    gradients: dict[str, Array]
     """∂C/∂p for each of the layer's parameters, averaged over the rows."""
+
+    def __init__(self, layer: Layer, input: Array, output: Array) -> None:
+        self.layer = layer
+        self.input = input
+        self.output = output
+        self.gradients = {}
 
     @property
     def delta(self) -> Array:
@@ -33,7 +33,7 @@ class Record:
             raise ValueError("This record has no δ yet: it comes from a forward pass alone.")
         return delta
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         arrays = {"input": self.input, "output": self.output}
         if self.d_input is not None or self.d_output is not None:
             arrays["delta"] = self.delta
@@ -43,9 +43,3 @@ class Record:
             label = f"  {name:<20}"
             lines.append(label + np.array2string(np.asarray(array), precision=4, prefix=label))
         return "\n".join(lines)
-
-
-def flat_gradient(records: list[Record]) -> Array:
-    """Join all the gradients into one new vector, in the order that `pack` gives the weights."""
-    parts = [record.gradients[name] for record in records for name in record.layer.parameter_names]
-    return np.concatenate(parts, axis=None)

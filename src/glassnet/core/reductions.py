@@ -12,15 +12,9 @@ import numpy as np
 from glassnet.core.arrays import Array, Indices
 
 
-def column_sum(a: Array) -> Array:
-    """`a.sum(axis=0)`, as a product with ones."""
-    total: Array = _ones(len(a), a.dtype).dot(a)
-    return total
-
-
 def row_sum(a: Array) -> Array:
     """`a.sum(axis=-1, keepdims=True)`, as a product with ones."""
-    total: Array = a.dot(_ones((a.shape[-1], 1), a.dtype))
+    total: Array = a.dot(ones((a.shape[-1], 1), a.dtype))
     return total
 
 
@@ -31,7 +25,8 @@ def row_max(a: Array) -> Array:
 
 
 @lru_cache(maxsize=32)
-def _ones(shape: int | tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+def ones(shape: int | tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """`np.ones`, made once and shared. `ones(len(a)).dot(a)` is `a.sum(axis=0)`."""
     return np.ones(shape, dtype)
 
 

@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike
 from glassnet.core.arrays import Array, Indices
 from glassnet.core.checks import divergence
 from glassnet.core.checks import training as check
+from glassnet.core.checks.extensions import is_extension
 from glassnet.core.evaluation import Score, Scorer
+from glassnet.core.flat_gradient import FlatGradient
 from glassnet.core.history import Epoch, History
 from glassnet.core.layers import Dense
 from glassnet.core.parameters import pack
@@ -50,7 +52,10 @@ class Run:
         if self.validation:
             self.validation_scorer = Scorer(net, loss, self.validation[1])
         self.history = History()
+        self.warnings = np.geterr()  # The caller's settings, which are those of a callback too.
         self.weights = pack(net.layers)
+        has_own_code = any(map(is_extension, [*net, loss, trainer.optimizer]))
+        self.gradient = FlatGradient(net.layers, copying=has_own_code)
         if trainer.starting_weights is None:
             trainer.starting_weights = self.weights.copy()
 
@@ -73,14 +78,16 @@ class Run:
         self.weights[:] = now
         return loss
 
-    def validate(self) -> Score | None:
-        """Score the present weights on the validation rows, if there are any."""
-        return self.validation_scorer.score(*self.validation) if self.validation else None
+    def validate(self) -> Score:
+        """Score the present weights on the validation rows."""
+        assert self.validation
+        return self.validation_scorer.score(*self.validation)
 
     def finish_epoch(self, rate: float) -> Epoch:
         """Score the epoch and, unless it diverged, enter it in the history."""
         trainer = self.trainer
-        epoch = Epoch(len(trainer.history), rate, *self.scorer.finish(), *(self.validate() or ()))
+        scores = self.scorer.finish() + (self.validate() if self.validation else ())
+        epoch = Epoch(len(trainer.history.epochs), rate, *scores)
         divergence.check_epoch(epoch, self)
         self.history.epochs.append(epoch)
         trainer.history.epochs.append(epoch)
@@ -93,7 +100,8 @@ class Run:
         """Call the callback, and return whether it asked to stop."""
         if callback is None:
             return False
-        answer = callback(epoch)
+        with np.errstate(**self.warnings):
+            answer = callback(epoch)
         # Pack anew, so that weights it kept stay as they are and weights it assigned count.
         self.weights = pack(self.trainer.net.layers)
         return answer is True or answer is np.True_

@@ -11,7 +11,7 @@ from glassnet.core.arrays import Array
 from glassnet.core.checks import values as check
 from glassnet.core.history import Epoch
 from glassnet.core.network import Sequential
-from glassnet.core.parameters import pack
+from glassnet.core.parameters import flat_weights, pack
 
 
 class Snapshots:
@@ -36,7 +36,7 @@ class Snapshots:
         self.most = check.whole_number(most, "most")
         self._earlier = 0  # Epochs that the trainer had finished before the start.
         self._spacing = 1
-        self._kept = {0: flat_weights(net)}  # By epochs since the start.
+        self._kept = {0: flat_weights(net.layers)}  # By epochs since the start.
 
     def __call__(self, epoch: Epoch) -> None:
         """Take in a finished epoch."""
@@ -46,7 +46,7 @@ class Snapshots:
         if now > self.most * self._spacing:
             self._spacing *= 2
         self._kept = {at: kept for at, kept in self._kept.items() if at % self._spacing == 0}
-        self._kept[now] = flat_weights(self.net)
+        self._kept[now] = flat_weights(self.net.layers)
 
     @property
     def epochs(self) -> list[int]:
@@ -74,8 +74,3 @@ class Snapshots:
 
     def __repr__(self) -> str:
         return f"Snapshots: {len(self)}, from epoch {self.epochs[0]} to {self.epochs[-1]}"
-
-
-def flat_weights(net: Sequential) -> Array:
-    """Return a copy of all the parameters as one vector, in the order that `pack` uses."""
-    return np.concatenate([array for layer in net for array in layer.parameters.values()], None)

@@ -18,7 +18,6 @@ from glassnet.core.network import Sequential
 from glassnet.core.optimizers import Optimizer
 from glassnet.core.passes import backward, forward
 from glassnet.core.progress import Progress
-from glassnet.core.records import flat_gradient
 from glassnet.core.run import Run
 from glassnet.core.seeds import Seed, generator
 
@@ -56,8 +55,8 @@ class Trainer:
         """The whole algorithm. `run.weights` is every parameter, as one flat vector."""
         for x, y in batches(run.x, run.y, run.rows, self.batch_size, self.rng):
             records = forward(self.net.layers, x, self.rng)
-            backward(records, self.loss, y)
-            gradient = flat_gradient(records)
+            backward(records, self.loss, y, places=run.gradient.places)
+            gradient = run.gradient.gather(records)
             if self.weight_decay:
                 gradient += run.decay * run.weights
             self.optimizer.update(run.weights, gradient, rate)
@@ -93,11 +92,12 @@ class Trainer:
         """
         epochs = check.fit_options(epochs, validation, patience, callback)
         run = Run(self, x, y, validation)
-        stopping = EarlyStopping(run, patience)
-        with Progress(epochs, progress, unit="epoch") as bar:
+        checkpoint, stopping = Checkpoint(run), EarlyStopping(run, patience)
+        # NumPy's warnings are off: an overflow is found from the values, and named.
+        with Progress(epochs, progress, unit="epoch") as bar, np.errstate(all="ignore"):
             for _ in range(epochs):
-                rate = self.optimizer.rate(len(self.history))
-                with Checkpoint(self, run.weights), np.errstate(all="ignore"):
+                rate = self.optimizer.rate(len(self.history.epochs))
+                with checkpoint:
                     self._train_one_epoch(run, rate)
                     epoch = run.finish_epoch(rate)
                 bar.advance(1, epoch)

@@ -21,9 +21,9 @@ from glassnet.core.evaluation import Scorer, evaluate
 from glassnet.core.layers import Dense
 from glassnet.core.losses import Loss
 from glassnet.core.network import Sequential
-from glassnet.core.parameters import pack
+from glassnet.core.parameters import flat_weights, pack
 from glassnet.core.seeds import Seed, generator
-from glassnet.core.snapshots import Snapshots, flat_weights
+from glassnet.core.snapshots import Snapshots
 from glassnet.plot import style
 from glassnet.plot.rows import MOST_POINTS, Rows
 from glassnet.plot.space import principal_directions
@@ -61,7 +61,7 @@ def loss_landscape(
     if not training.learning_layers(rows.net):
         raise ValueError("The network has no parameters, so its loss has no landscape.")
     evaluate(rows.net, loss, x[:1], y[:1])  # If a weight is not finite, this names its layer.
-    centre = flat_weights(rows.net)
+    centre = flat_weights(rows.net.layers)
     moves = None if path is None else moves_from(centre, path)
 
     directions = directions or ("random" if moves is None else "path")

@@ -16,9 +16,8 @@ from glassnet.core.evaluation import evaluate
 from glassnet.core.losses import CrossEntropy, Loss
 from glassnet.core.network import Sequential
 from glassnet.core.optimizers import GradientDescent
-from glassnet.core.parameters import pack
 from glassnet.core.passes import forward
-from glassnet.core.records import Record, flat_gradient
+from glassnet.core.records import Record
 from glassnet.models.model import Model
 from glassnet.models.subject import open_up
 from glassnet.teach.board.document import Document
@@ -106,7 +105,9 @@ def after_one_step(net: Sequential, records: list[Record], rate: float) -> Seque
     if not check.learning_layers(net):
         raise ValueError("The network has no parameters to update. Leave out learning_rate.")
     copy = deepcopy(net)
-    GradientDescent(rate).update(pack(copy.layers), flat_gradient(records), rate)
+    for layer, record in zip(copy, records, strict=True):
+        for name, array in layer.parameters.items():
+            GradientDescent(rate).update(array, np.array(record.gradients[name]), rate)
     return copy
 
 

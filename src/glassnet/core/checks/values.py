@@ -120,8 +120,10 @@ def floats(value: Any, name: str, dtype: Any = np.float64, advice: str = "") -> 
 
 def all_finite(array: Array) -> bool:
     """Whether there is no NaN and no infinity."""
-    if array.size > 2**20:  # The extremes tell as much, and need no memory.
-        return math.isfinite(array.min()) and math.isfinite(array.max())
+    if array.size > 2**16 and math.isfinite(np.einsum(array, range(array.ndim), [])):
+        return (
+            True  # One of either would have spoiled this sum, which is quick and needs no memory.
+        )
     return bool(np.count_nonzero(np.isfinite(array)) == array.size)
 
 

@@ -16,7 +16,8 @@ from glassnet.core.checks import values as check
 from glassnet.core.checks.divergence import DivergenceError
 from glassnet.core.history import Epoch, History
 from glassnet.core.network import Sequential
-from glassnet.core.snapshots import Snapshots, flat_weights
+from glassnet.core.parameters import flat_weights
+from glassnet.core.snapshots import Snapshots
 from glassnet.core.training import Trainer
 from glassnet.plot import style
 from glassnet.plot.curves import Curves
@@ -95,7 +96,7 @@ def frames_of(snapshots: Snapshots, whole: History, run: History) -> Iterator[Fr
     for index, (done, net) in enumerate(snapshots):
         done = done if index else start
         yield caption(whole, done), done, net
-    now = flat_weights(snapshots.net)
+    now = flat_weights(snapshots.net.layers)
     if run.restored and run.best and not np.array_equal(now, snapshots.weights[-1]):
         done = start if np.array_equal(now, snapshots.weights[0]) else run.best.number + 1
         words = f"Early stopping went back to the best weights, after {count(done)}"
