@@ -86,8 +86,8 @@ class Run:
     def finish_epoch(self, rate: float) -> Epoch:
         """Score the epoch and, unless it diverged, enter it in the history."""
         trainer = self.trainer
-        scores = self.scorer.finish() + (self.validate() if self.validation else ())
-        epoch = Epoch(len(trainer.history.epochs), rate, *scores)
+        validated = self.validate() if self.validation else (None, None)
+        epoch = Epoch(len(trainer.history.epochs), rate, *self.scorer.finish(), *validated)
         divergence.check_epoch(epoch, self)
         self.history.epochs.append(epoch)
         trainer.history.epochs.append(epoch)

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from glassnet.core.activations import ELU, LeakyReLU, ReLU, Sigmoid, Tanh
+from glassnet.core.activations import ELU, Activation, LeakyReLU, ReLU, Sigmoid, Tanh
 from glassnet.core.checks import values as check
 
-ACTIVATIONS = {"relu": ReLU, "tanh": Tanh, "sigmoid": Sigmoid, "leaky_relu": LeakyReLU, "elu": ELU}
+ACTIVATIONS: dict[str, Callable[[], Activation]] = {
+    "relu": ReLU,
+    "tanh": Tanh,
+    "sigmoid": Sigmoid,
+    "leaky_relu": LeakyReLU,
+    "elu": ELU,
+}
 
 UPDATES = 600
 """Learning goes by updates, so a small table is given more epochs than a large one."""

@@ -69,7 +69,7 @@ class Problem:
             for name, gradient in record.gradients.items():
                 record.gradients[name] = keep(f"∂C/∂{LETTERS[name]}{step.number}", gradient)
 
-        updated = after_one_step(self.net, records, self.learning_rate)
+        updated = after_one_step(self.net, records[::2], self.learning_rate)
         for step, layer in zip(steps, updated, strict=True):
             for name, array in layer.parameters.items():
                 array[...] = keep(f"new {LETTERS[name]}{step.number}", array)

@@ -120,10 +120,8 @@ def floats(value: Any, name: str, dtype: Any = np.float64, advice: str = "") -> 
 
 def all_finite(array: Array) -> bool:
     """Whether there is no NaN and no infinity."""
-    if array.size > 2**16 and math.isfinite(np.einsum(array, range(array.ndim), [])):
-        return (
-            True  # One of either would have spoiled this sum, which is quick and needs no memory.
-        )
+    if array.size > 2**16 and array.ndim == 2 and math.isfinite(np.einsum("ij->", array)):
+        return True  # Either would have spoiled this sum, which is quick and needs no memory.
     return bool(np.count_nonzero(np.isfinite(array)) == array.size)
 
 

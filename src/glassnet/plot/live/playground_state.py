@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import math
 import time
-from itertools import pairwise
 from typing import Any
 
 from glassnet.core.activations import Sigmoid, Softmax
 from glassnet.core.checks.divergence import DivergenceError
 from glassnet.core.checks.values import describe
 from glassnet.core.evaluation import evaluate
-from glassnet.core.layers import Dense, Layer
 from glassnet.core.losses import CrossEntropy, Quadratic
 from glassnet.core.network import Sequential
 from glassnet.core.optimizers import GradientDescent
+from glassnet.core.stacks import mlp
 from glassnet.core.training import Trainer
 from glassnet.models.recipe import ACTIVATIONS
 from glassnet.plot.live.playground_code import Stretch, script
@@ -100,15 +99,9 @@ class State:
         """Return a new, untrained network for the present settings."""
         settings, outputs = self.settings, self.data.outputs
         widths = [self.data.train[0].shape[1], *[settings["units"]] * settings["layers"]]
-        layers: list[Layer] = []
-        for inputs, units in pairwise(widths):
-            layers.append(Dense(inputs, units))
-            if settings["activation"] != "none":
-                layers.append(ACTIVATIONS[settings["activation"]]())
-        layers.append(Dense(widths[-1], outputs))
-        if self.data.has_classes:
-            layers.append(Sigmoid() if outputs == 1 else Softmax())
-        return Sequential(*layers, seed=settings["seed"])
+        hidden = None if settings["activation"] == "none" else ACTIVATIONS[settings["activation"]]()
+        last = (Sigmoid() if outputs == 1 else Softmax()) if self.data.has_classes else None
+        return mlp([*widths, outputs], hidden, last, seed=settings["seed"])
 
     def change(self, **given: Any) -> None:
         """Change some settings. Training goes on if they are all `LIVE` and it has not diverged."""
