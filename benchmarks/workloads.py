@@ -36,9 +36,10 @@ WORKLOADS = {
     "fashion-adam": Workload("fashion", (784, 128, 10), "relu", 32, "adam", 0.001, 1),
     "fashion-deep": Workload("fashion", (784, 256, 128, 10), "relu", 128, "adam", 0.001, 2),
     "fashion-wide": Workload("fashion", (784, 512, 512, 10), "relu", 512, "sgd", 0.1, 1),
-    # Two shapes that the code was never tuned to.
+    # Shapes beyond the usual eight.
     "other-small": Workload("digits", (64, 20, 20, 10), "tanh", 16, "sgd", 0.1, 20),
     "other-large": Workload("fashion", (784, 64, 64, 10), "tanh", 96, "adam", 0.001, 2),
+    "full-batch": Workload("digits", (64, 64, 64, 10), "relu", 1792, "adam", 0.01, 100),
 }
 
 

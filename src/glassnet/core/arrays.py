@@ -1,4 +1,4 @@
-"""The types of the arrays that flow through a network."""
+"""The arrays that flow through a network: their types, and the memory for them."""
 
 from typing import TypeAlias
 
@@ -10,3 +10,7 @@ Array: TypeAlias = NDArray[np.float64]
 
 Indices: TypeAlias = NDArray[np.intp]
 """Whole numbers that count from 0: classes, or row numbers."""
+
+# Linux's C library hands freed memory back to the system, and fetching it again for every batch
+# can take longer than the maths. Once it has seen a block this large freed, it keeps some at hand.
+np.empty(30 * 2**20, np.uint8)

@@ -115,7 +115,8 @@ class Model(Generic[Targets]):
 
         rows, width = encoded_x.shape
         outputs = encoded_y.shape[1]
-        plan = recipe.choose(self.settings, rows, width, outputs, self._validation_share(rows))
+        share = self._validation_share(rows)
+        plan: recipe.Recipe = recipe.choose(self.settings, rows, width, outputs, share)
         hidden = recipe.ACTIVATIONS[plan.activation]()
         net = mlp([width, *plan.hidden, outputs], hidden, self._ending(outputs), seed=self.seed)
         adam = Adam(CosineDecay(plan.learning_rate, plan.epochs))
