@@ -16,6 +16,7 @@ extensions = [
 html_theme = "furo"
 html_title = "glassnet"
 html_show_copyright = False
+html_theme_options = {"light_css_variables": {"code-font-size": "72%"}}  # 100 columns then fit.
 
 default_role = "code"  # Docstrings put code in single backticks.
 myst_enable_extensions = ["dollarmath"]

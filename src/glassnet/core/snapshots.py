@@ -17,6 +17,8 @@ from glassnet.core.parameters import flat_weights, pack
 class Snapshots:
     """A callback for `fit` that keeps the starting weights and those of at most `most` epochs.
 
+    Use it like this::
+
         snapshots = Snapshots(net)
         trainer.fit(x, y, epochs=1000, callback=snapshots)
         for epoch, then in snapshots:

@@ -28,7 +28,7 @@ def mlp(
 ) -> Sequential:
     """Return a multi-layer perceptron. `sizes` counts the inputs, and then each layer's units.
 
-    These two networks are the same, weight for weight:
+    These two networks are the same, weight for weight::
 
         mlp([2, 8, 1], Tanh(), Sigmoid(), seed=0)
         Sequential(Dense(2, 8), Tanh(), Dense(8, 1), Sigmoid(), seed=0)
