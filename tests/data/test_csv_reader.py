@@ -333,3 +333,14 @@ def test_a_saved_pandas_index_is_not_learned_from(read):
     with pytest.raises(ValueError, match=r"'column 0'.*drop="):
         gn.Classifier().fit(*read(content, "kind"))
     assert gn.Classifier(epochs=1).fit(*read(content, "kind", drop=0)).column_names == ["length"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "marker"), [("-999.0", -999), ("-999,00", "-999"), ("-9,90", -9.9)]
+)
+def test_a_number_marks_a_gap_however_it_is_written(read, cell, marker):
+    assert cells(read(f"a;b\n{cell};1\n7;2\n", missing=[marker]))["a"] == [None, 7]
+
+
+def test_an_accent_makes_one_category_however_it_is_encoded(read):
+    assert cells(read("a,b\ncaf\u00e9,1\ncafe\u0301,2\n"))["a"] == ["caf\u00e9"] * 2

@@ -53,6 +53,7 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+PLAIN = re.compile(r"[-+]?\d+(\.\d+)?")
 # Meant as numbers, so they count against calling their column text: inf, 1_000, 1O.5.
 NOT_QUITE = re.compile(r"(?i)[-+]?(inf|infinity|∞|[01]{1,3}(_[01]{3})+|[01Ol]+[.,][01Ol]+)")
 
@@ -76,6 +77,7 @@ class Column:
         self.name, self.cells, self.lines = name, cells, lines
         self.gaps: Set[str] = MISSING if missing is None else missing | {""}
         self.marks: set[str] = set()
+        self.gap_numbers = [float(gap) for gap in missing or () if PLAIN.fullmatch(gap)]
         self.shapes = set(self._shapes())
         if missing or any(shape != shape.strip() for shape in self.shapes):
             tidy = [
@@ -128,6 +130,7 @@ class Column:
         if np.isinf(values).any():
             huge = self._split()[np.isinf(values).argmax()]
             self.refuse(huge.__eq__, f"which is too large a number. Correct it, or {self._or_text}")
+        values[np.isin(values, self.gap_numbers)] = np.nan  # -999 may be written -999.00.
         return values
 
     def insist_on(self, decimal: str) -> None:

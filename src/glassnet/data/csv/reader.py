@@ -37,7 +37,7 @@ def read_csv(  # type: ignore[misc]
     drop: Columns | None = None,
     text: Columns | None = None,
     numbers: Columns | None = None,
-    missing: str | Iterable[str] | None = None,
+    missing: str | float | Iterable[str | float] | None = None,
     header: bool | None = None,
     skip: Iterable[int] | None = None,
     delimiter: str | None = None,
@@ -67,7 +67,7 @@ def read_csv(  # type: ignore[misc]
     asked = {"target": target, "drop": drop, "text": text, "numbers": numbers}
     keys = {option: _listed(value, option, str | int) for option, value in asked.items()}
     named = {_plain(key) for listed in keys.values() for key in listed if isinstance(key, str)}
-    markers = {str(cell).strip() for cell in _listed(missing, "missing", str | int)}
+    markers = {str(cell).strip() for cell in _listed(missing, "missing", str | int | float)}
     if isinstance(skip, int):
         raise TypeError(f"skip takes a list of line numbers, such as [1, 2], but it is {skip}.")
     skipped = set(_listed(skip, "skip", int))
@@ -114,6 +114,7 @@ def _read_lines(path: Path, encoding: str, skipped: set[int]) -> list[str]:
         raise ValueError(f'encoding={encoding!r} is unknown. Try "cp1252" or "utf-16".') from None
     if JOINT in text:
         raise ValueError(f"there are zero bytes, which text does not have. {advice}")
+    text = unicodedata.normalize("NFC", text)  # é may be one character, or an e and an accent.
     lines = text.replace("\ufeff", "").replace("\u200b", "").split("\n")  # Both are invisible.
     for line in skipped:
         if not 1 <= line <= len(lines):
