@@ -93,3 +93,27 @@ def test_gaps_are_named_by_their_line_and_a_target_is_never_filled(kind, tmp_pat
     for call in (model.fit, model.score):
         with pytest.raises(ValueError, match=r"line 6 of the file.*never filled"):
             call(x, y)
+
+
+@pytest.mark.parametrize("slip", [np.nan, 5])
+def test_one_gap_or_repeat_does_not_hide_row_numbers(slip):
+    with pytest.raises(ValueError, match="from 1 to 60"):
+        fit("entry", [*range(1, 6), slip, *range(7, N + 1)], missing="fill")
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("Student No", 1001), ("customerid", 501), ("entry", 240_001)]
+)
+def test_row_numbers_may_start_high(name, start):
+    with pytest.raises(ValueError, match="number the rows"):
+        fit(name, start + np.arange(N))
+    assert fit(name, start + np.arange(N), MIXED).column_names == [name, "size"]
+
+
+@pytest.mark.parametrize(("kind", "y"), [(gn.Classifier, MIXED), (gn.Regressor, SIZE**2)])
+def test_the_target_left_in_x_is_refused_unless_kept(kind, y):
+    columns = {"size": SIZE, "answer": y}
+    for rows in ((gn.Table(columns, lines=range(N)), y), (columns, {"answer": y})):
+        with pytest.raises(ValueError, match="'answer' of x is the same as y"):
+            kind().fit(*rows)
+        assert kind(epochs=1, keep="answer").fit(*rows).column_names == ["size", "answer"]

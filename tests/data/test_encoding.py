@@ -208,3 +208,17 @@ def test_dataframes_that_are_refused_by_name(pd):
             fitted(pd.DataFrame({"when": column}))
     with pytest.raises(ValueError, match="several columns called 'a'"):
         fitted(pd.DataFrame(np.eye(4), columns=list("abca")))
+
+
+def test_a_category_is_known_in_another_spelling():
+    x = gn.Table({"zip": ["02134", "10001"], "member": ["FALSE", "TRUE"], "gene": ["AA", "aa"]})
+    model = gn.Classifier(epochs=1).fit(x, [0, 1])
+    assert model.encode({"zip": 2134, "member": True, "gene": "aa"}).tolist() == [1, 0, 0, 1, 0, 1]
+    with pytest.warns(UserWarning, match="'Aa'"):
+        assert model.encode(["10001", "false", "Aa"]).tolist() == [0, 1, 1, 0, 0, 0]
+
+
+def test_booleans_are_known_after_a_trip_through_a_file(tmp_path):
+    model = gn.Classifier(epochs=1, missing="fill").fit({"member": [False, True]}, [0, 1])
+    (tmp_path / "new.csv").write_text("member,age\nTrue,1\nFALSE,2\n,3\n")
+    assert model.encode(gn.read_csv(tmp_path / "new.csv")).tolist() == [[1], [-1], [0]]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glassnet.data.table import Table, is_missing
+from glassnet.data.table import Table
 
 
 @pytest.fixture
@@ -13,8 +13,14 @@ def test_columns_are_floats_or_text(table):
     assert (table.shape, table.columns) == ((3, 2), ("age", "town"))
     np.testing.assert_array_equal(table["age"], [30.0, np.nan, 41.0], strict=True)
     assert table["town"].tolist() == ["Rome", "Oslo", None]
-    assert is_missing(table["age"]).tolist() == [False, True, False]
-    assert is_missing(table["town"]).tolist() == [False, False, True]
+
+
+def test_a_column_is_judged_by_its_cells_not_by_their_container():
+    table = Table({"town": ["Rome", np.nan], "age": np.array([30, None], dtype=object)})
+    assert table["town"].tolist() == ["Rome", None]
+    np.testing.assert_array_equal(table["age"], [30.0, np.nan], strict=True)
+    with pytest.raises(TypeError, match="datetime64"):
+        Table({"day": np.array(["2024-03-01"], dtype="datetime64[D]")})
 
 
 @pytest.mark.parametrize(

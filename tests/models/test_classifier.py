@@ -115,3 +115,13 @@ def test_the_defaults_serve_60_000_rows():
     model = gn.Classifier(seed=0).fit(*gn.datasets.spirals(60_000, seed=0))
     assert len(model.history) == len(model.history.validation_loss) == 20
     assert model.score(*gn.datasets.spirals(3000, seed=1)) > 0.99
+
+
+@pytest.mark.parametrize("y", [["Yes", "no", "yes"], ["No", "Yes", "no"], ["a", "b", " a"]])
+def test_a_label_spelled_two_ways_makes_no_phantom_class(y):
+    with pytest.raises(ValueError, match="differ only in case or spaces"):
+        quick().fit([0.1, 0.2, 0.3], y)
+
+
+def test_case_counts_in_short_codes():
+    assert quick().fit([0.1, 0.2, 0.3], ["AA", "Aa", "aa"]).class_names == ["AA", "Aa", "aa"]

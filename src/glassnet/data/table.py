@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
+from types import NoneType
 from typing import Any, NoReturn, overload
 
 import numpy as np
@@ -85,24 +87,33 @@ class Table:
         return "\n".join(lines)
 
 
-def is_missing(column: NDArray[Any]) -> NDArray[np.bool_]:
-    """Return which cells of a column are missing."""
-    missing: NDArray[np.bool_] = (
-        np.equal(column, np.array(None)) if column.dtype == object else np.isnan(column)
-    )
-    return missing
+def is_gap(cell: object) -> bool:
+    """Whether a cell is None, NaN, or one of pandas' own marks for a missing value."""
+    if isinstance(cell, float | np.floating):
+        return math.isnan(cell)
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType")
 
 
 def _column(cells: ArrayLike) -> NDArray[Any]:
     array = np.asarray(cells)
-    if array.dtype == object and array is not cells:  # A list with None for its gaps.
-        return array if any(isinstance(cell, str) for cell in array.flat) else array.astype(float)
-    return array.astype(np.float64 if array.dtype.kind in "biuf" else object, copy=False)
+    if array.dtype.kind in "biuf":
+        return array.astype(np.float64, copy=False)
+    if array.dtype.kind not in "OUT":
+        raise TypeError(
+            f"A Table holds real numbers and text, not {array.dtype} values. Turn them into "
+            "numbers: a date, for example, into its year and month."
+        )
+    if array is cells and array.dtype == object and set(map(type, array.flat)) <= {str, NoneType}:
+        return array  # Already a text column, even if the picked rows are all gaps.
+    array = np.asarray(cells, dtype=object)  # Else one word would turn NaN into the text "nan".
+    is_text = any(isinstance(cell, str) for cell in array.flat)
+    read = [None if is_gap(cell) else str(cell) if is_text else cell for cell in array.flat]
+    return np.array(read, object if is_text else np.float64).reshape(array.shape)
 
 
 def _summary(column: NDArray[Any]) -> str:
     kind = "text  " if column.dtype == object else "number"
     first = [describe(cell) if column.dtype == object else f"{cell:g}" for cell in column[:3]]
-    missing = np.count_nonzero(is_missing(column))
+    missing = sum(map(is_gap, column.tolist()))
     note = f"  ({missing:,} missing)" if missing else ""
     return f"{kind}  {', '.join(first)}{', ...' if len(column) > 3 else ''}{note}"

@@ -61,7 +61,7 @@ class Model(Generic[Targets]):
         weight_decay: The λ that pulls the weights towards 0.
         validation: The share of the rows to set aside for picking the best epoch, or 0.
         text: Columns to treat as categories, even if they hold numbers.
-        keep: Columns to use, even if they look like names, ids or row numbers.
+        keep: Columns to use, even if they look like names, ids, row numbers or the target.
         progress: Whether a long fit may show a progress bar.
     """
 
@@ -111,7 +111,7 @@ class Model(Generic[Targets]):
         x_columns, y_columns = columns_of(x), columns_of(y, "y").beside(x)
         same_length(x_columns.cells[0], y_columns.cells[0])
         targets, encoded_y, classes = self._fit_targets(y_columns)
-        inputs, encoded_x = self._fit_inputs(x_columns, classes)
+        inputs, encoded_x = self._fit_inputs(x_columns, y_columns, classes)
 
         rows, width = encoded_x.shape
         outputs = encoded_y.shape[1]
@@ -221,11 +221,14 @@ class Model(Generic[Targets]):
         """Return the share of the rows to set aside, unless the user has said."""
         raise NotImplementedError
 
-    def _fit_inputs(self, columns: Columns, classes: Indices | None) -> tuple[Encoding, Array]:
+    def _fit_inputs(
+        self, x: Columns, y: Columns, classes: Indices | None
+    ) -> tuple[Encoding, Array]:
         """Return x's encoding, and the encoded x."""
-        text, keep = columns.find(self.text, "text"), columns.find(self.keep, "keep")
-        cells = read_table(columns, text)
+        text, keep = x.find(self.text, "text"), x.find(self.keep, "keep")
+        cells = read_table(x, text)
         check.none_empty(cells)
+        check.no_target(cells, keep, y)
         check.no_names(cells, keep)
         check.no_row_numbers(cells, keep, classes)
         self._check_gaps(cells)

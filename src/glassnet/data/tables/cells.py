@@ -16,9 +16,11 @@ from numpy.typing import NDArray
 from glassnet.core.arrays import Array
 from glassnet.core.checks.values import all_finite, describe
 from glassnet.data.csv.cells import MISSING, NO_NUMBER
+from glassnet.data.table import is_gap
 from glassnet.data.tables.columns import Columns
 
 NUMBER = Real | Decimal | np.bool_
+BOOLEANS = {"false": 0.0, "true": 1.0, "": math.nan}
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,21 @@ def read_cells(columns: Columns, text: Mapping[str, Collection[str]], advice: st
     return Cells(columns, values, categories)
 
 
-def is_gap(cell: object) -> bool:
-    """Whether a cell is None, NaN, or one of pandas' own marks for a missing value."""
-    if isinstance(cell, float | np.floating):
-        return math.isnan(cell)
-    return cell is None or type(cell).__name__ in ("NAType", "NaTType")
+def respelled(found: list[str], known: list[str]) -> list[str]:
+    """Spell categories as training did: 2134 is the zip code 02134, and True is TRUE.
+
+    A text that fits several known categories, or none, stays as it is.
+    """
+
+    def meaning(text: str) -> float | str:
+        number = _as_number(text)
+        return number if number is not None and abs(number) < 2**53 else text.lower()
+
+    fits: dict[float | str, list[str]] = {}
+    for text in known if set(found) - set(known) else ():
+        fits.setdefault(meaning(text), []).append(text)
+    only = {key: texts[0] for key, texts in fits.items() if len(texts) == 1}
+    return [only.get(meaning(text), text) for text in found] if only else found
 
 
 def _as_text(cell: object) -> str:
@@ -113,6 +125,9 @@ def _numbers(column: NDArray[Any], name: str, columns: Columns, advice: str) -> 
         return np.array(cells, dtype=np.float64)
     read = [_as_number(cell) for cell in cells]
     if None in read:
+        words = [_as_text(cell).lower() for cell in cells]
+        if set(words) <= set(BOOLEANS):  # As a CSV file spells them.
+            return np.array([BOOLEANS[word] for word in words])
         row = read.index(None)
         if not isinstance(cells[row], str):
             raise _wrong_kind(name, f"{describe(cells[row])} at {columns.place(row)}")

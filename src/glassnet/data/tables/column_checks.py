@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Collection
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from glassnet.core.arrays import Array, Indices
 from glassnet.data.tables.cells import Cells
+from glassnet.data.tables.columns import Columns
 
 MOST_CATEGORIES = 1000
 MOST_ONE_HOT_CELLS = 10**9
@@ -17,6 +19,11 @@ MOST_ONE_HOT_CELLS = 10**9
 ID_NAME = re.compile(
     r"(?i:#|no\.?|nr\.?|index|idx|(row|record|serial)([ _]?(id|no\.?|number))?|(.*[\W_])?id)"
     r"|.*[a-z]I[dD]"
+)
+# Weaker signs: "case_number" and "customerid", but also "atomic number" and "paid".
+SERIAL_NAME = re.compile(
+    r"(?i).*(id|no\.?|nr\.?|num|number|#)"
+    r"|case|customer|participant|patient|respondent|sample|student|subject"
 )
 # What pandas and read_csv call a column that has no heading.
 NO_NAME = re.compile(r"Unnamed: \d+|column \d+")
@@ -61,28 +68,47 @@ def no_names(cells: Cells, keep: Collection[str]) -> None:
 def no_row_numbers(cells: Cells, keep: Collection[str], classes: Indices | None) -> None:
     """Refuse a column that only numbers the rows. In a sorted file it gives the target away.
 
-    Its whole numbers never repeat. Years or prices may not either, so it takes a second sign.
-    Either it is named like an id, or it counts from about 0 beside other columns, and then
-    lacks a heading or sorts the `classes`.
+    Its whole numbers hardly ever repeat. Years or prices may not either, so it takes a second
+    sign. Either it is named like an id, or it counts up beside other columns, and then lacks
+    a heading or sorts the `classes`.
     """
     names, values = cells.columns.names, cells.values
     if len(values) < 3:
         return
     has_headings = not all(map(NO_NAME.fullmatch, names))
     first = np.sort(values[:50], axis=0)  # Most columns are cleared by their first rows.
-    suspects = (first == np.round(first)).all(axis=0) & (first[1:] != first[:-1]).all(axis=0)
+    suspects = ~(first % 1 > 0).any(axis=0) & ((first[1:] == first[:-1]).mean(axis=0) < 0.2)
     for j in np.flatnonzero(suspects):
-        name, column = names[j], values[:, j]
-        if name in keep or name in cells.categories or not _whole_and_distinct(column):
+        present = ~np.isnan(values[:, j])
+        name, column = names[j], values[present, j]
+        if name in keep or name in cells.categories or not _whole_and_distinct(values[:, j]):
             continue
         unheaded = has_headings and NO_NAME.fullmatch(name)
-        counts = len(names) > 1 and _counts(column)
-        if ID_NAME.fullmatch(name) or (counts and (unheaded or _sorts(column, classes))):
+        counts = len(names) > 1 and _counts(column, name)
+        sorts = counts and classes is not None and _sorts(column, classes[present])
+        if ID_NAME.fullmatch(name) or (counts and unheaded) or sorts:
             raise ValueError(
                 f"Column {name!r} seems only to number the rows: it runs from {column.min():.0f} "
-                f"to {column.max():.0f} and never repeats. Where rows are sorted by their target, "
-                "such a column leaks it, and the score is too good to be true. "
+                f"to {column.max():.0f} and hardly repeats, if at all. Where rows are sorted by "
+                "their target, such a column leaks it, and the score is too good to be true. "
                 f"{_leave_out(name, cells)}. {_or_keep(name)}"
+            )
+
+
+def no_target(cells: Cells, keep: Collection[str], y: Columns) -> None:
+    """Refuse a table that still holds its target, as in `fit(frame, frame["price"])`."""
+    x = cells.columns
+    if not x.named or len(x.names) == 1 or len(y.names) > 1 or len(cells.values) < 20:
+        return  # In a toy problem, or with x as its own target, a copy may be meant.
+    for j, name in enumerate(x.names):
+        may_be_y = name in y.names or x.lines is not None  # A Table's column forgets its name.
+        if not may_be_y or name in keep or np.isnan(cells.values[:, j]).any():
+            continue
+        if all(map(operator.eq, x.cells[j], y.cells[0])):
+            raise ValueError(
+                f"Column {name!r} of x is the same as y, so the model would only learn to copy "
+                f"it. Take it out of x, with target={name!r} in read_csv or a DataFrame's "
+                f"drop(columns={name!r}). {_or_keep(name)}"
             )
 
 
@@ -98,19 +124,23 @@ def fits_in_memory(rows: int, categories: dict[str, list[str]]) -> None:
 
 
 def _whole_and_distinct(column: Array) -> bool:
-    return bool(np.all(column == np.round(column))) and len(np.unique(column)) == len(column)
+    """Allow for a few gaps, and for a few rows that were entered twice."""
+    distinct = np.unique(column[~np.isnan(column)])
+    return bool(np.all(distinct % 1 == 0)) and len(distinct) >= 0.95 * len(column)
 
 
-def _counts(column: Array) -> bool:
-    """Whether these could be 0, 1, 2 and so on, less the rows that were set aside for a test."""
+def _counts(column: Array, name: str) -> bool:
+    """Whether these could be 0, 1, 2 and so on, less the rows that were set aside for a test.
+
+    A count may start higher if its name suggests one, or if it is too high for years.
+    """
     low, high = column.min(), column.max()
-    return bool(0 <= low <= 1 + high / 8 and high < 3 * len(column))
+    starts = 0 <= low <= 1 + high / 8 or low > 3000 or SERIAL_NAME.fullmatch(name)
+    return bool(starts and high - low < 3 * len(column))
 
 
-def _sorts(column: Array, classes: Indices | None) -> bool:
+def _sorts(column: Array, classes: Indices) -> bool:
     """Whether the classes come in a few long runs when the rows are put in this order."""
-    if classes is None:
-        return False
     runs = 1 + int(np.count_nonzero(np.diff(classes[column.argsort()])))
     return bool(runs <= 2 * (classes.max() + 1) and len(column) >= max(20, 5 * runs))
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from glassnet.core.arrays import Array
 from glassnet.core.checks.values import describe
 from glassnet.data.tables import column_checks as check
-from glassnet.data.tables.cells import Cells, read_cells
+from glassnet.data.tables.cells import Cells, read_cells, respelled
 from glassnet.data.tables.columns import matching
 
 
@@ -59,6 +59,7 @@ class Encoding:
         advice = "The model was fitted on numbers there: correct the cell."
         cells = read_cells(columns, self.categories, advice)
         for name, known in self.categories.items():
+            cells.categories[name] = respelled(cells.categories[name], known)
             if new := sorted(set(cells.categories[name]) - set(known)):
                 warnings.warn(
                     f"Column {name!r} holds {describe(new)}, which no training row had. Such a "

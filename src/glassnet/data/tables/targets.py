@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from glassnet.core.arrays import Array, Indices
 from glassnet.core.checks.values import describe
 from glassnet.core.labels import one_hot
-from glassnet.data.tables.cells import NUMBER, Cells, is_gap, read_cells
+from glassnet.data.table import is_gap
+from glassnet.data.tables.cells import NUMBER, Cells, read_cells
 from glassnet.data.tables.column_checks import no_gaps
 from glassnet.data.tables.columns import Columns, matching
 from glassnet.data.tables.encoding import Encoding
@@ -34,6 +35,7 @@ class Labels:
             targets = cls(np.array(found, dtype=object))
         else:
             targets = cls(np.unique(labels))
+        _check_spellings(targets.classes.tolist())
         _check_classes(targets.classes.tolist(), np.bincount(targets.indices(labels)))
         return targets
 
@@ -116,6 +118,21 @@ def read_labels(columns: Columns) -> NDArray[Any]:
     if labels.dtype == object and len(set(map(type, labels))) == 1 and type(labels[0]) is not str:
         return np.array(labels.tolist())  # Numbers that only travelled as objects.
     return labels
+
+
+def _check_spellings(classes: list[Any]) -> None:
+    """Refuse Yes beside yes. Among short codes, such as the genotypes AA and Aa, case counts."""
+    texts = [label for label in classes if isinstance(label, str)]
+    are_codes = all(len(text.strip()) <= 2 for text in texts)
+    seen: dict[str, str] = {}
+    for text in texts:
+        other = seen.setdefault(text.strip() if are_codes else text.strip().lower(), text)
+        if other != text:
+            raise ValueError(
+                f"y holds both {describe(other)} and {describe(text)}, which differ only in case "
+                "or spaces, and would be two classes. Spell each class one way, in the file or "
+                "with y = [label.strip().lower() for label in y]. If they do differ, rename one."
+            )
 
 
 def _check_classes(classes: list[Any], counts: Indices) -> None:
