@@ -40,8 +40,9 @@ def main(args):
         print("No file was given, so this is a made-up table of loan applications.\n")
         x, y = made_up_loans()
     else:
-        reading = {name: getattr(args, name) for name in ("drop", "text", "encoding", "decimal")}
-        x, y = gn.read_csv(args.file, target=args.target, **reading)
+        options = ("target", "drop", "text", "skip", "header", "delimiter", "decimal", "encoding")
+        reading = {name: getattr(args, name) for name in options}
+        x, y = gn.read_csv(args.file, missing=args.gaps, **reading)
     (x_train, y_train), (x_test, y_test) = gn.split(x, y, test=0.2, seed=0)
 
     classify = args.task == "classify" if args.task else holds_labels(y)
@@ -80,6 +81,10 @@ columns = {"nargs": "+", "action": "extend", "default": [], "metavar": "COLUMN"}
 parser.add_argument("--drop", type=column, help="columns to leave out", **columns)
 parser.add_argument("--keep", help="columns to use although they look like ids", **columns)
 parser.add_argument("--text", type=column, help="columns of numbers that are categories", **columns)
+parser.add_argument("--gaps", nargs="*", metavar="CELL", help="what marks a gap, if not NA or ?")
+parser.add_argument("--skip", nargs="+", type=int, metavar="LINE", help="lines to leave out")
+parser.add_argument("--header", action=argparse.BooleanOptionalAction, help="names in row 1?")
+parser.add_argument("--delimiter", help="the character between cells")
 parser.add_argument("--encoding", default="utf-8-sig", help="if the file is not UTF-8")
 parser.add_argument("--decimal", choices=[".", ","], help="the file's decimal mark")
 
@@ -92,4 +97,5 @@ if __name__ == "__main__":
     try:
         main(args)
     except (OSError, ValueError) as error:
-        sys.exit(f"{error}\n(Here drop=['id'] is written --drop id, and so on: see --help.)")
+        hint = "drop=['id'] is written --drop id, and missing=[...] is --gaps"
+        sys.exit(f"{error}\n(Here {hint}. For the other options, see --help.)")

@@ -61,3 +61,12 @@ def test_a_mistake_gets_a_message_and_no_traceback(args, message, tmp_path):
     result = run(tmp_path, *args.split())
     assert result.returncode and message in result.stderr and "Traceback" not in result.stderr
     assert os.listdir(tmp_path) == ["pets.csv"]
+
+
+@pytest.mark.slow
+def test_the_cures_that_errors_name_are_options(tmp_path):
+    (tmp_path / "pets.csv").write_text(PETS.replace("?", "unknown") + "Total,9,,\n", "utf-8")
+    options = "--drop id --skip 52 --gaps unknown --missing fill --header --delimiter ,"
+    assert (
+        "accuracy 100.0%" in run(tmp_path, "pets.csv", "--target", "pet", *options.split()).stdout
+    )
