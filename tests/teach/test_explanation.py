@@ -347,3 +347,10 @@ def test_a_regressor_is_explained_in_its_own_units():
     solution = gn.explain(model, TABLE, [150, 300, 100, 300], digits=10)
     assert_shows(solution, {"answer": tuple(model.predict(TABLE))})
     assert "y = (150 - 200)/100 = -0.5" in str(solution)
+
+
+def test_a_function_replaced_on_one_layer_is_not_given_the_old_formula():
+    doubled = gn.Tanh()
+    doubled.function = lambda z: 2 * z
+    text = str(gn.explain(gn.Sequential(given([3]), doubled), [1]))
+    assert "a = f(3) = 6" in text

@@ -9,6 +9,7 @@ import numpy as np
 from glassnet.core import activations
 from glassnet.core.arrays import Array
 from glassnet.core.layers import Layer
+from glassnet.models.parts import redefined
 from glassnet.teach.board.steps import Step, acts_as
 from glassnet.teach.board.writing import Board, added
 
@@ -41,8 +42,8 @@ UNKNOWN = Rule(("f({z})",), ("{slope}",))
 
 def is_entrywise(layer: Layer) -> bool:
     """Whether the layer is a = f(z) for each entry, with δ = ∂C/∂a · f′(z)."""
-    kind, base = type(layer), activations.Activation
-    return kind.forward is base.forward and kind.backward is base.backward
+    base = activations.Activation
+    return isinstance(layer, base) and not redefined(layer, base) & {"forward", "backward"}
 
 
 def entrywise_formula(board: Board, step: Step) -> None:

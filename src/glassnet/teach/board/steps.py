@@ -10,6 +10,7 @@ from glassnet.core.activations import Activation
 from glassnet.core.arrays import Array
 from glassnet.core.layers import Dropout
 from glassnet.core.records import Record
+from glassnet.models.parts import redefined
 
 SAMPLE = 3
 """How many units stand for a layer that is too wide to show."""
@@ -117,7 +118,5 @@ def largest(sizes: Array, limit: int) -> list[int]:
 
 def acts_as(thing: object, kind: type) -> bool:
     """Whether a layer or loss has the maths of `kind`, which a subclass may have changed."""
-    methods = ("forward", "backward", "gradients", "function", "derivative", "terms", "delta")
-    return isinstance(thing, kind) and all(
-        getattr(type(thing), name, None) is getattr(kind, name, None) for name in methods
-    )
+    maths = {"forward", "backward", "gradients", "function", "derivative", "terms", "delta"}
+    return isinstance(thing, kind) and not redefined(thing, kind) & maths
