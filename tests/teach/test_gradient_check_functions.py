@@ -184,3 +184,17 @@ def test_no_false_alarm_on_random_correct_code():
         widths = [3, *rng.integers(1, 5, rng.integers(4)), 2]
         parameters = start(widths, seed, rng.choice([0, 0.1, 1, 10, 100]))
         assert gn.check_gradients(loss, backprop(), parameters, X, Y).ok, seed
+
+
+def test_a_slip_is_named_when_weights_and_biases_are_kept_in_two_lists():
+    def named(p):
+        return dict(zip(["W1", "W2", "b1", "b2"], p[0] + p[1], strict=True))
+
+    def gradient(p, x, y):
+        d = backprop("derivative at a", 1)(named(p), x, y)
+        return [d["dW1"], d["dW2"]], [d["db1"], d["db2"]]
+
+    p = start([3, 4, 2])
+    lists = [p["W1"], p["W2"]], [p["b1"], p["b2"]]
+    report = gn.check_gradients(lambda p, x, y: loss(named(p), x, y), gradient, lists, X, Y)
+    assert report.first_wrong.slip == "derivative at a"

@@ -105,8 +105,12 @@ def activation_slip(
 def _twins(arrays: dict[str, Array], x: Any, y: Any) -> Iterator[Twin]:
     """Yield each ordinary network that these arrays could be, with biases or without."""
     names = list(arrays)
-    pairs = zip(names[::2], names[1::2], strict=False)
-    layouts = [[sorted(pair, key=lambda name: -arrays[name].size) for pair in pairs]]
+    half = len(names) // 2
+    orders = (names[::2], names[1::2]), (names[:half], names[half:])  # W b W b, or W W b b.
+    layouts = [
+        [sorted(pair, key=lambda name: -arrays[name].size) for pair in zip(*order, strict=False)]
+        for order in orders
+    ]
     layouts.append([[name] for name in names])
     for layout, turned, in_columns in product(layouts, (False, True), (False, True)):
         homes = {
