@@ -258,3 +258,21 @@ def test_bad_calls_are_refused():
         gn.diagnose(net, x, y[1:])
     with pytest.raises(ValueError, match="row 4999, column 1"):
         gn.diagnose(net, np.vstack([np.ones((4999, 2)), [1, np.nan]]))
+
+
+def test_a_run_that_diverged_in_its_first_epoch_is_not_passed_as_healthy():
+    x, y = gn.datasets.curve(seed=0)
+    net = gn.Sequential(gn.Dense(1, 8), Tanh(), gn.Dense(8, 1), seed=0)
+    trainer = gn.Trainer(net, gn.Quadratic(), Descent(100), seed=0)
+    with pytest.raises(gn.DivergenceError, match="epoch 0"):
+        trainer.fit(x, y, 5)
+    assert "try a smaller rate" in str(gn.diagnose(net, x, y, trainer.history))
+    assert str(gn.diagnose(net, x, y)) == "No findings."
+
+
+@pytest.mark.parametrize(("rate", "blamed"), [(5, True), (0.1, False)])
+def test_one_epoch_is_enough_to_see_steps_that_blow_up(rate, blamed):
+    net = gn.Sequential(gn.Dense(1, 8), Tanh(), gn.Dense(8, 1), seed=0)
+    x, y = gn.datasets.curve(seed=1)
+    history = gn.Trainer(net, gn.Quadratic(), Descent(rate), seed=0).fit(x, y, 1)
+    assert (gn.diagnose(net, x, y, history).kinds == ["rate too large"]) == blamed

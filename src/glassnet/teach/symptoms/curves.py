@@ -29,7 +29,7 @@ TURN = 0.25
 def rate_too_large(case: Case) -> Finding | None:
     """A step that overshoots the valley lands higher up its far side."""
     losses = np.array(case.history.loss)
-    if len(losses) < 2 or case.skill >= SOLVED:
+    if len(losses) == 0 or case.skill >= SOLVED:
         return None
     guess, late = case.guessing_loss, losses[len(losses) // 2 - 1 :]
     changes, rate = np.diff(late), max(case.history.learning_rate)
@@ -38,7 +38,11 @@ def rate_too_large(case: Case) -> Finding | None:
     noise = 3 if case.has_dropout else 1
     suspect = case.skill < POOR and rate > SMALL_RATE
 
-    if losses[-1] > 1.5 * noise * losses.min() and losses[-1] > guess:
+    if len(losses) == 1:  # Divergence may leave no more, so look at where that epoch ended.
+        if not (suspect and (1 - case.skill) * guess > 2 * max(guess, losses[0])):
+            return None
+        seen = f"grew in one epoch, to a squared error {1 - case.skill:.3g} times that of guessing"
+    elif losses[-1] > 1.5 * noise * losses.min() and losses[-1] > guess:
         seen = f"grew from {losses.min():.3g} to {losses[-1]:.3g}"
     elif unsteady and np.median(rises) > BOUNCE * noise * max(guess, late.min()):
         seen = f"jumps about between {late.min():.3g} and {late.max():.3g}, and does not settle"
