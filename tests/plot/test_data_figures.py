@@ -193,3 +193,10 @@ def test_a_regressor_is_drawn_in_its_own_units(table):
         gn.plot.decision_boundary(model, table, price)
     with pytest.raises(ValueError, match="'shop' holds no numbers"):
         gn.plot.regression_fit(model, table, price, column="shop")
+
+
+def test_a_narrow_map_has_two_ticks_to_give_its_scale():
+    figure = gn.plot.hidden_units(mlp(2, 4, 1), [[-1.4, 0], [1.4, 1]])
+    figure.draw_without_rendering()
+    low, high = figure.axes[0].get_xlim()
+    assert sum(low <= tick <= high for tick in figure.axes[0].get_xticks()) >= 2

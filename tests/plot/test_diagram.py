@@ -102,3 +102,9 @@ def test_every_small_network_gets_its_numbers_in_a_figure_of_its_own(example):
         if content.busiest <= 30:
             layout = best_layout(content, content.wanted_room())
             assert len(layout.weight_labels) == np.dot(widths[:-1], widths[1:]), widths
+
+
+def test_the_note_says_what_the_shades_show():
+    net, x = mlp(20, 20, 1), np.ones(20)
+    assert "shade is its value" in words(gn.plot.network(net, x))
+    assert "shade is its δ" in words(gn.plot.network(net, x, 1))

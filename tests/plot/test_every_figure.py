@@ -30,8 +30,8 @@ PANELS = {
 
 @pytest.mark.parametrize("name", PANELS)
 def test_a_figure_draws_on_the_given_panel_and_changes_nothing_else(name, monkeypatch):
-    monkeypatch.delattr(plt, "show")
     figure, ax = plt.subplots()
+    monkeypatch.delattr(plt, "show")
 
     def state():
         return pickle.dumps([NET, X, Y, np.random.get_state()]), dict(plt.rcParams)

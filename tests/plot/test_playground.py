@@ -186,3 +186,25 @@ def test_a_real_window_trains_and_closing_it_returns_the_network():
     pytest.importorskip("tkinter")
     done = python("-c", PLAY_THEN_CLOSE, before=["xvfb-run", "-a"], MPLBACKEND="tkagg")
     assert (done.stdout, done.stderr) == ("Sequential True\n", "")
+
+
+def test_long_names_leave_the_panels_their_room():
+    table = {"the length of the petal (cm)": X[:, 0], "the width of the petal (cm)": X[:, 1]}
+    window = opened(table, [f"{town}, a class with a very long name" for town in TOWN])
+    for panel in window.views.panels:
+        assert panel.ax.bbox.width / window.figure.dpi > 2.5
+    assert window.views.prediction.ax.get_legend().get_visible()
+
+
+def test_the_diagram_is_planned_for_the_room_that_a_legend_leaves_it():
+    window = opened(X, [f"{town}, a class with a very long name" for town in TOWN])
+    choose(window, "view", "backward pass")
+    diagram = window.views.panels[-1]
+    planned = diagram.layout.width * diagram.layout.scale
+    assert diagram.ax.bbox.width / window.figure.dpi > 0.93 * planned
+
+
+def test_the_default_network_has_room_for_all_its_numbers():
+    window = opened()
+    choose(window, "view", "backward pass")
+    assert len(window.views.panels[-1].weight_texts) == 2 * 4 + 4 * 4 + 4

@@ -74,8 +74,10 @@ class Diagram:
         self._passes(subject.net)  # Whatever this refuses is refused before anything is drawn.
 
         names = input_names(subject, inputs), subject.output_names
+        # In a given panel, the names on each side get about a quarter of the width.
+        most = 22 if ax is None else int(np.clip(3 * style.inches(style.panel(ax))[0], 14, 22))
         left, right = (
-            [style.shorten(given[unit], 22) for unit in column.units] if given else []
+            [style.shorten(given[unit], most) for unit in column.units] if given else []
             for given, column in zip(names, (self.columns[0], self.columns[-1]), strict=True)
         )
         content = Content(self.columns, (left, right), numbers * (self.digits + 3), x is not None)
@@ -85,7 +87,7 @@ class Diagram:
             width, height = style.inches(ax)
             height *= 0.84  # The titles and notes will take the rest.
         self.layout = best_layout(content, (width, height))
-        self._draw(left, right)
+        self._draw(left, right, content.name_size)
         self._name(subject.net, numbers)
         self.update(subject.net)
 
@@ -159,7 +161,7 @@ class Diagram:
         for text, value in zip(texts, values, strict=False):  # Without room there are no texts.
             text.set_text("" if np.isnan(value) else prefix + written(value, self.digits))
 
-    def _draw(self, left: list[str], right: list[str]) -> None:
+    def _draw(self, left: list[str], right: list[str], name_size: float) -> None:
         """Make the artists. `update` gives them their colours and numbers."""
         ax, layout = self.ax, self.layout
         self.edges = LineCollection(list(layout.edges), zorder=1)
@@ -177,7 +179,7 @@ class Diagram:
         written_out = self.weight_texts + self.bias_texts + self.above_texts + self.inside_texts
         self.artists: list[Artist] = [self.edges, self.units, *written_out]
 
-        size = min(style.LABEL_SIZE, 62 * layout.pitch)
+        size = min(name_size, 62 * layout.pitch)
         for names, units, side in (left, layout.units[0], -1), (right, layout.units[-1], 1):
             shift, align = (side * (72 * layout.radius + 6), 0), "left" if side > 0 else "right"
             texts = self._texts(units[: len(names)], shift, ha=align, fontsize=size)
@@ -215,7 +217,7 @@ class Diagram:
         if self.example and self.example.model:
             notes.append("The inputs are as the model encodes them.")
         if self.example and not layout.values_fit:
-            notes.append("A unit's shade is its value.")
+            notes.append(f"A unit's shade is its {'δ' if self.loss else 'value'}.")
         if numbers and not len(layout.weight_labels):
             notes.append("There is no room to write the weights.")
         title = f"{sum(p.size for layer in net for p in layer.parameters.values()):,} parameters"

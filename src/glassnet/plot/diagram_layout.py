@@ -113,9 +113,15 @@ class Content:
         return 2 * self.radius + LINE * (1 + self.example) + 0.16
 
     @property
+    def name_size(self) -> float:
+        """The font size of the names. Long ones are written smaller."""
+        return 12 if all(len(name) <= 8 for side in self.names for name in side) else 9
+
+    @property
     def margins(self) -> list[float]:
         """The width of the names on the left and on the right."""
-        return [0.12 + 1.2 * LETTER * max(map(len, side), default=0) for side in self.names]
+        letter = LETTER * self.name_size / 10
+        return [0.12 + letter * max(map(len, side), default=0) for side in self.names]
 
     def wanted_room(self) -> tuple[float, float]:
         """Return a width and height that hold all the numbers, if the network is small enough."""
@@ -168,7 +174,7 @@ class Layout:
 def best_layout(content: Content, room: tuple[float, float]) -> Layout:
     """Lay the diagram out at full size, or a little smaller if that makes the numbers fit."""
     layouts = [Layout(content, room, scale) for scale in (1, 0.85, 0.7)]
-    return next((layout for layout in layouts if len(layout.weight_labels)), layouts[0])
+    return max(layouts, key=lambda layout: (len(layout.weight_labels), layout.values_fit))
 
 
 def unit_places(column: Column, across: float, height: float, pitch: float) -> Array:

@@ -82,7 +82,8 @@ class RoomyTicks(MaxNLocator):
     """Round ticks for an x axis: as many as fit side by side, however long their numbers are."""
 
     def __init__(self, integer: bool = False) -> None:
-        super().__init__(steps=[1, 2, 4, 5], integer=integer, min_n_ticks=1)
+        super().__init__(steps=[1, 2, 4, 5], integer=integer)
+        self.integer = integer
 
     def __call__(self) -> Sequence[float]:
         assert isinstance(self.axis, Axis)
@@ -91,6 +92,8 @@ class RoomyTicks(MaxNLocator):
         letters = min(7, 3 + max(size - 1, 0) + max(1 - spread, 0))
         width = self.axis.axes.bbox.width / self.axis.axes.figure.dpi
         self.set_params(nbins=int(min(7, max(2, width / (0.1 * letters + 0.15)))))
+        # One tick gives no scale, but long numbers or a single epoch may leave room for no more.
+        self.set_params(min_n_ticks=1 if self.integer or letters > 5 else 2)
         return super().__call__()
 
 

@@ -18,7 +18,7 @@ from glassnet.plot.grid import Slice
 from glassnet.plot.live.painter import Painter
 from glassnet.plot.live.playground_controls import BACKWARD, CODE, FORWARD, NETWORK, WIDTH, Controls
 from glassnet.plot.live.playground_state import State
-from glassnet.plot.live.views import Views
+from glassnet.plot.live.views import NAME, Views
 from glassnet.plot.rows import Rows
 
 SIZE = 12.6, 6.9
@@ -77,8 +77,10 @@ class Window:
             if ax not in self.fixtures:
                 ax.remove()
         figure.set_layout_engine("constrained", rect=(WIDTH, 0, 1 - WIDTH, TOP), w_pad=0.12)
-        widths = 1, 1 if view == NETWORK else 1.5
-        grid = figure.add_gridspec(2, 2, width_ratios=widths, left=WIDTH, right=1, top=TOP)
+        widths = 1, 1 if view == NETWORK else 1.8
+        # The panels plan their legends by these edges, before the layout engine has run.
+        left = WIDTH + (0.1 if view == NETWORK else 0)
+        grid = figure.add_gridspec(2, 2, width_ratios=widths, left=left, right=1, top=TOP)
         net = state.data.with_names(state.starting_network())
         steps = 64 if state.data.train[0].shape[1] <= 100 else 40  # Coarse, to keep frames quick.
         self.views = Views(
@@ -111,6 +113,8 @@ class Window:
         row = self.controls.example % len(rows.x)
         x, y = rows.x[[row]], rows.targets()[[row]]
         backward = (y, self.state.trainer.loss) if self.controls.view == BACKWARD else ()
+        if engine := self.figure.get_layout_engine():
+            engine.execute(self.figure)  # So the diagram knows what room a legend has left it.
         diagram = Diagram(rows.net, x, *backward, ax=ax)
         self.views.panels.append(diagram)
         self.numbers = diagram.weight_texts + diagram.bias_texts + diagram.above_texts
@@ -120,8 +124,8 @@ class Window:
         amount = rows.in_own_units(y)[0, 0]
         target = f"{amount:.3g}"
         if self.state.data.has_classes:
-            target = style.shorten(rows.class_names(None)[rows.classes()[row]])
-        ax.title.set_text(f"{ax.get_title()}\nTraining row {row}, whose target is {target}")
+            target = style.shorten(rows.class_names(None)[rows.classes()[row]], NAME)
+        ax.title.set_text(f"{ax.get_title()}\nTraining row {row}, target {target}")
 
         prediction = self.views.prediction
         if isinstance(prediction, Boundary):

@@ -13,6 +13,7 @@ from matplotlib.gridspec import GridSpec
 from glassnet.core.activations import Tanh
 from glassnet.core.network import Sequential
 from glassnet.core.passes import forward
+from glassnet.plot import style
 from glassnet.plot.boundary import Boundary
 from glassnet.plot.classes import STEPS
 from glassnet.plot.diagram import Diagram
@@ -24,6 +25,8 @@ from glassnet.plot.stages import stages
 
 LARGEST = 1e15
 """The largest value in a layer that can be drawn. Its square still fits in float32."""
+NAME = 16
+"""The most letters of a class's name that these small panels have room for."""
 
 
 class Views:
@@ -54,6 +57,8 @@ class Views:
         self.loss_ax = add(grid[1, 0])
 
         self.prediction: Boundary | Fit
+        if rows.has_classes:
+            class_names = [style.shorten(name, NAME) for name in rows.class_names(class_names)]
         shared: dict[str, Any] = {"class_names": class_names, "steps": steps}
         if has_boundary(rows):
             self.prediction = Boundary(net, x, y, columns=columns, ax=add(grid[0, 0]), **shared)
@@ -66,8 +71,12 @@ class Views:
 
         has_hidden = len(stages(rows.net, rows.x.shape[1])) > 1
         if inside and has_hidden:
-            self.panels.append(HiddenSpace(net, x, y, ax=add(grid[0, 1]), **shared))
-            self.rescaling.append(self.panels[-1].ax)
+            ax = add(grid[0, 1])
+            self.panels.append(HiddenSpace(net, x, y, ax=ax, **shared))
+            self.rescaling.append(ax)
+            if has_boundary(rows) and (key := ax.get_legend()):
+                # The boundary has the same legend. A second one at the side would crush the panels.
+                key.set_visible(key.get_bbox_to_anchor().x0 < ax.bbox.x1)
         if inside:
             ax = add(grid[1, 1] if has_hidden else grid[:, 1])
             self.panels.append(Diagram(net, numbers=False, ax=ax))
