@@ -260,14 +260,19 @@ def test_bad_calls_are_refused():
         gn.diagnose(net, np.vstack([np.ones((4999, 2)), [1, np.nan]]))
 
 
-def test_a_run_that_diverged_in_its_first_epoch_is_not_passed_as_healthy():
+def test_a_run_that_diverged_in_its_first_epoch_is_not_passed_as_healthy(tmp_path):
     x, y = gn.datasets.curve(seed=0)
     net = gn.Sequential(gn.Dense(1, 8), Tanh(), gn.Dense(8, 1), seed=0)
     trainer = gn.Trainer(net, gn.Quadratic(), Descent(100), seed=0)
     with pytest.raises(gn.DivergenceError, match="epoch 0"):
         trainer.fit(x, y, 5)
-    assert "try a smaller rate" in str(gn.diagnose(net, x, y, trainer.history))
     assert str(gn.diagnose(net, x, y)) == "No findings."
+    gn.save(trainer, tmp_path / "trainer.npz")
+    for history in (trainer.history, gn.load(tmp_path / "trainer.npz").history):
+        assert gn.diagnose(net, x, y, history).kinds == ["rate too large"]
+    trainer.optimizer.learning_rate = 0.01
+    trainer.fit(x, y, 1)
+    assert "rate too large" not in gn.diagnose(net, x, y, trainer.history).kinds
 
 
 @pytest.mark.parametrize(("rate", "blamed"), [(5, True), (0.1, False)])

@@ -33,12 +33,19 @@ class History:
 
     A score that was never measured is an empty list. If only some calls of `fit` measured
     it, the other epochs hold NaN, which plots as a gap. `restored` says that early stopping
-    then put the best weights back, so the network is not as the last epoch left it.
+    then put the best weights back, so the network is not as the last epoch left it. If the epoch
+    after the last one diverged, `diverged_at` is its learning rate.
     """
 
-    def __init__(self, epochs: list[Epoch] | None = None, restored: bool = False) -> None:
+    def __init__(
+        self,
+        epochs: list[Epoch] | None = None,
+        restored: bool = False,
+        diverged_at: float | None = None,
+    ) -> None:
         self.epochs = epochs or []
         self.restored = restored
+        self.diverged_at = diverged_at
 
     @property
     def loss(self) -> list[float]:

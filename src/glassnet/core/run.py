@@ -91,7 +91,7 @@ class Run:
         divergence.check_epoch(epoch, self)
         self.history.epochs.append(epoch)
         trainer.history.epochs.append(epoch)
-        trainer.history.restored = False
+        trainer.history.restored, trainer.history.diverged_at = False, None
         if len(self.history.epochs) == 1 and trainer.optimizer.state:
             trainer.optimizer.owner = check.learning_layers(trainer.net)
         return epoch

@@ -126,7 +126,9 @@ def _history(described: dict[str, Any], reader: Reader) -> History:
         Epoch(int(number), rate, loss, *(None if math.isnan(score) else score for score in scores))
         for number, rate, loss, *scores in reader.value(described["epochs"]).tolist()
     ]
-    return History(epochs, bool(described["restored"]))
+    rate = described["diverged_at"]
+    diverged_at = None if rate is None else check.number(rate, "diverged_at")
+    return History(epochs, bool(described["restored"]), diverged_at)
 
 
 def _encoding(described: dict[str, Any]) -> Encoding:

@@ -104,7 +104,11 @@ def _plain(setting: Any) -> Any:
 
 def _history(history: History, writer: Writer) -> dict[str, Any]:
     epochs = np.array(history.epochs, np.float64).reshape(-1, 6)  # None becomes NaN.
-    return {"epochs": writer.value(epochs, "history"), "restored": bool(history.restored)}
+    return {
+        "epochs": writer.value(epochs, "history"),
+        "restored": bool(history.restored),
+        "diverged_at": history.diverged_at,
+    }
 
 
 def _encoding(encoding: Encoding) -> dict[str, Any]:

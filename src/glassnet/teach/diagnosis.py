@@ -63,11 +63,6 @@ def diagnose(
 
     x, y, _ = sample(subject.net, subject.x, subject.y, MOST_ROWS)
     records = forward(subject.net.layers, x.astype(subject.net.dtype))
-    case = Case(records, y, history or History(), loss, subject.input_names, subject.class_names)
-    diagnosis = root_causes([finding for symptom in SYMPTOMS if (finding := symptom(case))])
-    if history is not None and not history:
-        diagnosis.note = (
-            "No epoch has finished, so the learning rate was not judged. If fit raised a "
-            "DivergenceError, its steps were too large: try a smaller rate."
-        )
-    return diagnosis
+    history = History() if history is None else history
+    case = Case(records, y, history, loss, subject.input_names, subject.class_names)
+    return root_causes([finding for symptom in SYMPTOMS if (finding := symptom(case))])

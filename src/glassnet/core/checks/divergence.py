@@ -41,6 +41,8 @@ def check_epoch(epoch: Epoch, run: Run) -> None:
     cures = [f"Try a smaller learning rate, such as {epoch.learning_rate / 10:.3g}."]
     if not math.isfinite(run.first_loss):
         cures = ["The loss was not finite before any update: check the weights and the loss."]
+    else:
+        run.trainer.history.diverged_at = epoch.learning_rate
     for name, array in (("x", run.x), ("y", run.y)):
         if columns := unscaled_columns(array):
             listed = ", ".join(map(str, columns[:5])) + (", ..." if len(columns) > 5 else "")

@@ -29,6 +29,8 @@ TURN = 0.25
 def rate_too_large(case: Case) -> Finding | None:
     """A step that overshoots the valley lands higher up its far side."""
     losses = np.array(case.history.loss)
+    if case.history.diverged_at is not None:
+        return _too_large(case.history.diverged_at, "blew up, and training stopped")
     if len(losses) == 0 or case.skill >= SOLVED:
         return None
     guess, late = case.guessing_loss, losses[len(losses) // 2 - 1 :]
@@ -38,7 +40,7 @@ def rate_too_large(case: Case) -> Finding | None:
     noise = 3 if case.has_dropout else 1
     suspect = case.skill < POOR and rate > SMALL_RATE
 
-    if len(losses) == 1:  # Divergence may leave no more, so look at where that epoch ended.
+    if len(losses) == 1:  # One loss shows no trend, so look at where that epoch ended.
         if not (suspect and (1 - case.skill) * guess > 2 * max(guess, losses[0])):
             return None
         seen = f"grew in one epoch, to a squared error {1 - case.skill:.3g} times that of guessing"
@@ -52,6 +54,10 @@ def rate_too_large(case: Case) -> Finding | None:
         seen = f"reached {losses.max():.3g}, though mere guessing would give {guess:.3g}"
     else:
         return None
+    return _too_large(rate, seen)
+
+
+def _too_large(rate: float, seen: str) -> Finding:
     return Finding(
         "rate too large",
         f"At a learning rate of {rate:g}, the loss {seen}.",

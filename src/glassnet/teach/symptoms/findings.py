@@ -47,17 +47,13 @@ class Finding:
 class Diagnosis(tuple[Finding, ...]):
     """The findings, in the order in which to cure them. With none it is empty, and so false."""
 
-    note = ""
-    """What could not be judged."""
-
     @property
     def kinds(self) -> list[str]:
         """Each finding's kind."""
         return [finding.kind for finding in self]
 
     def __repr__(self) -> str:
-        findings = "\n\n".join(map(str, self)) or "No findings."
-        return f"{findings}\n\n{textwrap.fill(self.note, 94)}" if self.note else findings
+        return "\n\n".join(map(str, self)) or "No findings."
 
 
 def root_causes(seen: list[Finding]) -> Diagnosis:
