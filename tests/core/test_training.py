@@ -146,6 +146,21 @@ def test_weights_that_a_callback_assigns_are_trained():
     assert history.loss == [0.5, 8, 8]
 
 
+def test_a_callback_can_change_the_weight_decay():
+    trainer = gn.Trainer(line(8), gn.Quadratic(), gn.GradientDescent(1), weight_decay=0.5)
+    trainer.fit([0], [0], 2, callback=lambda epoch: setattr(trainer, "weight_decay", 0.25))
+    assert trainer.net[0].weights == 8 * 0.5 * 0.75
+
+
+def test_training_follows_what_an_edited_dense_returns(monkeypatch):
+    def gradients(self, x, z, delta, d_w=None, d_b=None):
+        return {"weights": x.T @ delta, "biases": -delta.sum(axis=0)}
+
+    monkeypatch.setattr(gn.Dense, "gradients", gradients)
+    gn.Trainer(net := line(2), gn.Quadratic(), gn.GradientDescent(0.25)).fit([1], [0], 1)
+    assert parameters(net) == [[[1.5]], [0.5]]
+
+
 def test_divergence_names_the_epoch_and_rate_and_restores_the_weights():
     net = line(0, bias=1)  # The loss is b²/2, and each step multiplies b by −2.
     trainer = gn.Trainer(net, gn.Quadratic(), gn.GradientDescent(3))

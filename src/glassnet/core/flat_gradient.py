@@ -22,7 +22,7 @@ class FlatGradient:
     """One vector that serves every batch.
 
     A `Dense` layer writes its gradients straight into its `places` in it, which spares a large
-    network a copy of them in each step. Those of any other layer are copied in.
+    network a copy of them in each step. Any gradient that is elsewhere is copied in.
 
     With `copying`, all are, and each batch gets a new vector. That is for a student's own code,
     which may compute in another dtype, or keep a gradient for later.
@@ -32,16 +32,16 @@ class FlatGradient:
         self.vector = np.empty_like(flat_weights(layers))
         self.copying = copying
         self.places: dict[int, tuple[Array, ...]] = {}
-        self._others: dict[int, dict[str, Array]] = {}
+        self._parts: list[tuple[int, str, Array]] = []
         for index, parts in enumerate(views(self.vector, layers)):
+            self._parts += [(index, name, part) for name, part in parts.items()]
             if isinstance(layers[index], Dense) and not copying:
                 self.places[index] = parts["weights"], parts["biases"]
-            elif parts:
-                self._others[index] = parts
 
     def gather(self, records: list[Record]) -> Array:
         """Return the vector, after a backward pass that was given `places`."""
-        for index, parts in self._others.items():
-            for name, part in parts.items():
-                part[...] = records[index].gradients[name]
+        for index, name, part in self._parts:
+            gradient = records[index].gradients[name]
+            if gradient is not part:
+                part[...] = gradient
         return self.vector.copy() if self.copying else self.vector

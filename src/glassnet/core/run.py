@@ -104,4 +104,5 @@ class Run:
             answer = callback(epoch)
         # Pack anew, so that weights it kept stay as they are and weights it assigned count.
         self.weights = pack(self.trainer.net.layers)
+        vars(self).pop("decay", None)  # It may have changed the trainer's weight decay, too.
         return answer is True or answer is np.True_
