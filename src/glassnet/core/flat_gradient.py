@@ -9,7 +9,7 @@ import numpy as np
 
 from glassnet.core.arrays import Array
 from glassnet.core.layers import Dense, Layer
-from glassnet.core.parameters import flat_weights, views
+from glassnet.core.parameters import views
 from glassnet.core.records import Record
 
 Places: TypeAlias = Mapping[int, tuple[Array, ...]]
@@ -28,8 +28,8 @@ class FlatGradient:
     which may compute in another dtype, or keep a gradient for later.
     """
 
-    def __init__(self, layers: Sequence[Layer], copying: bool) -> None:
-        self.vector = np.empty_like(flat_weights(layers))
+    def __init__(self, layers: Sequence[Layer], weights: Array, copying: bool) -> None:
+        self.vector = np.empty_like(weights)
         self.copying = copying
         self.places: dict[int, tuple[Array, ...]] = {}
         self._parts: list[tuple[int, str, Array]] = []

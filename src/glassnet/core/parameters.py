@@ -50,6 +50,11 @@ class HasParameters:
 def adopt(layer: HasParameters, dtype: np.dtype[Any], rng: np.random.Generator) -> None:
     """Give a layer its starting values and its dtype, as it joins its first network."""
     layer.initialize(rng)
+    cast(layer, dtype)
+
+
+def cast(layer: HasParameters, dtype: np.dtype[Any]) -> None:
+    """Change a layer's dtype, and its parameters with it."""
     layer.dtype = dtype
     for name, array in layer.parameters.items():
         setattr(layer, name, array)  # Assignment casts to the dtype.

@@ -55,7 +55,7 @@ class Run:
         self.warnings = np.geterr()  # The caller's settings, which are those of a callback too.
         self.weights = pack(net.layers)
         has_own_code = any(map(is_extension, [*net, loss, trainer.optimizer]))
-        self.gradient = FlatGradient(net.layers, copying=has_own_code)
+        self.gradient = FlatGradient(net.layers, self.weights, copying=has_own_code)
         if trainer.starting_weights is None:
             trainer.starting_weights = self.weights.copy()
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from glassnet.core.arrays import Array
 from glassnet.core.checks import values as check
+from glassnet.core.checks.training import learning_layers
 from glassnet.core.history import Epoch
 from glassnet.core.network import Sequential
 from glassnet.core.parameters import flat_weights, pack
@@ -32,7 +33,7 @@ class Snapshots:
 
     def __init__(self, net: Sequential, most: int = 50) -> None:
         check.instance(net, Sequential, "net", "gn.Sequential(gn.Dense(2, 1))")
-        if not any(layer.parameter_names for layer in net):
+        if not learning_layers(net):
             raise ValueError("The network has no parameters to keep. Add a Dense layer.")
         self.net = net
         self.most = check.whole_number(most, "most")

@@ -56,8 +56,7 @@ def loss_landscape(
     loss = loss or rows.subject.usual_loss
     x, y = training.examples(rows.net, loss, rows.x, rows.targets())
     reach = check.number(reach, "reach", above=0)
-    steps = check.whole_number(steps, "steps", least=3)
-    check.number(steps, "steps", most=MOST_STEPS)
+    steps = check.whole_number(steps, "steps", least=3, most=MOST_STEPS)
     if not training.learning_layers(rows.net):
         raise ValueError("The network has no parameters, so its loss has no landscape.")
     evaluate(rows.net, loss, x[:1], y[:1])  # If a weight is not finite, this names its layer.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,7 @@ class Rows:
         """Whether this is a fitted model that predicts amounts."""
         return self.model is not None and self.subject.class_names is None
 
-    @property
+    @cached_property
     def has_classes(self) -> bool:
         """Whether y puts each row in exactly one class."""
         if self.y is None or self.is_regressor or not np.all((self.y == 0) | (self.y == 1)):

@@ -10,8 +10,8 @@ import numpy as np
 from glassnet.core.arrays import Array
 from glassnet.core.backprop import backprop
 from glassnet.core.checks import training as check
-from glassnet.core.checks.networks import inputs, not_finite
-from glassnet.core.checks.values import all_finite, whole_number
+from glassnet.core.checks.networks import inputs
+from glassnet.core.checks.values import whole_number
 from glassnet.core.evaluation import evaluate
 from glassnet.core.losses import CrossEntropy, Loss
 from glassnet.core.network import Sequential
@@ -135,7 +135,5 @@ def _checked_forward(net: Sequential, x: Array) -> list[Record]:
     """Run the forward loop, naming any layer that does not fit or that overflows."""
     net.widths(x.shape[1])
     records = forward(net.layers, x)
-    for index, record in enumerate(records):
-        if not all_finite(record.output):
-            raise not_finite("output", index, record.layer)
+    check.finite_forward(records)
     return records

@@ -139,11 +139,16 @@ def loss_not_finite(loss: Loss, value: float) -> ArithmeticError:
     )
 
 
-def finite_backprop(records: list[Record], loss: Loss, value: float) -> None:
-    """Name the first place where a pass stopped being finite."""
+def finite_forward(records: list[Record]) -> None:
+    """Name the first layer whose output is not finite."""
     for index, record in enumerate(records):
         if not all_finite(record.output):
             raise not_finite("output", index, record.layer)
+
+
+def finite_backprop(records: list[Record], loss: Loss, value: float) -> None:
+    """Name the first place where a pass stopped being finite."""
+    finite_forward(records)
     if not math.isfinite(value):
         raise loss_not_finite(loss, value)
     for index, record in reversed(list(enumerate(records))):

@@ -53,10 +53,11 @@ def number(
     return float(value)
 
 
-def whole_number(value: Any, name: str, least: int = 1) -> int:
-    """Return an int that is at least `least`."""
+def whole_number(value: Any, name: str, least: int = 1, most: float = math.inf) -> int:
+    """Return an int from `least` to `most`."""
     if number(value, name) != float(int(value)) or value < least:
         raise ValueError(f"{name} must be a whole number, at least {least}, but it is {value}.")
+    number(value, name, most=most)
     return int(value)
 
 

@@ -78,8 +78,8 @@ class Replay:
 
         `fps` is the frames a second. If saving fails, an earlier file of that name stays whole.
         """
-        path, fps = Path(path), check.whole_number(fps, "fps")
-        check.number(fps, "fps", most=50)  # Browsers slow down any GIF that is faster.
+        path = Path(path)
+        fps = check.whole_number(fps, "fps", most=50)  # Browsers slow down any GIF that is faster.
         if path.suffix.lower() not in (".gif", ".html", ".htm"):
             raise ValueError(f'The name must end in ".gif" or ".html", but it is {path.name!r}.')
         if not path.parent.is_dir():

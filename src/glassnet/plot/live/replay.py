@@ -65,7 +65,7 @@ def replay(
     check.instance(trainer, Trainer, "trainer", "gn.Trainer(net, loss, optimizer)")
     check_training.fit_options(epochs, validation, patience, callback)
     check_training.examples(trainer.net, trainer.loss, x, y)
-    check.number(check.whole_number(frames, "frames"), "frames", most=MOST_FRAMES)
+    check.whole_number(frames, "frames", most=MOST_FRAMES)
 
     # This figure is not pyplot's, so no window opens and a notebook shows no still copy of it.
     figure = Figure((9, 7), check.number(dpi, "dpi", 20, 200), facecolor="white")

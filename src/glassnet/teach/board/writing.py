@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from glassnet.core.arrays import Array
-from glassnet.core.checks.values import number, whole_number
+from glassnet.core.checks.values import whole_number
 from glassnet.teach.board.document import Block, Equations, Heading, Matrix, Paragraph
 from glassnet.teach.board.notation import notation_named
 
@@ -21,8 +21,7 @@ class Board:
     """Collects the blocks of a document, in one notation and to one number of digits."""
 
     def __init__(self, digits: int, notation: str, dtype: DTypeLike = "float64") -> None:
-        self.digits = whole_number(digits, "digits")
-        number(digits, "digits", most=MOST_DIGITS)
+        self.digits = whole_number(digits, "digits", most=MOST_DIGITS)
         self.notation = notation_named(notation)
         self.trusted_digits = 7 if np.dtype(dtype) == np.float32 else 15
         self.blocks: list[Block] = []

@@ -17,6 +17,7 @@ from glassnet.core.checks import training as check
 from glassnet.core.layers import Dense, Dropout, Layer
 from glassnet.core.losses import CrossEntropy, Loss
 from glassnet.core.network import Sequential
+from glassnet.core.parameters import cast
 from glassnet.core.passes import backward, forward, output_of
 from glassnet.core.records import Record
 from glassnet.core.reductions import row_sum
@@ -98,9 +99,7 @@ def check_network(net: Sequential, loss: Loss, x: Any, y: Any) -> GradientReport
 
 def _float64_copy(layer: Layer) -> Layer:
     layer = deepcopy(layer)
-    layer.dtype = np.dtype(np.float64)
-    for name, array in layer.parameters.items():
-        setattr(layer, name, array)  # Assignment casts to the dtype.
+    cast(layer, np.dtype(np.float64))
     return layer
 
 
