@@ -1,4 +1,5 @@
 import tracemalloc
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -90,6 +91,20 @@ def test_ctrl_c_leaves_the_last_finished_epoch_and_fit_goes_on():
     assert len(interrupted.history) == 1
     assert parameters(interrupted.net) == parameters(calm.net)
     assert interrupted.fit(*MOONS, epochs=2).epochs == calm.fit(*MOONS, epochs=2).epochs
+
+
+def test_ctrl_c_puts_back_state_that_an_optimizer_keeps_in_any_kind_of_dict():
+    class Counting(gn.Optimizer):
+        def step(self, gradient, rate):
+            self.counts["steps"] += 1
+            return rate * gradient
+
+    optimizer = Counting(0.1)
+    optimizer.counts = Counter()
+    net = gn.Sequential(Spy(interrupt_at=4), gn.Dense(1, 1))
+    with pytest.raises(KeyboardInterrupt):
+        gn.Trainer(net, gn.Quadratic(), optimizer, batch_size=1).fit([1, 2], [1, 2], epochs=2)
+    assert optimizer.counts["steps"] == 2
 
 
 def test_a_validation_share_is_stratified_and_the_same_in_a_second_call():

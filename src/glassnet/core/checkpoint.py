@@ -11,7 +11,7 @@ from glassnet.core.layers import Dropout
 if TYPE_CHECKING:
     from glassnet.core.run import Run
 
-CHANGEABLE = {np.ndarray, list, dict}
+CHANGEABLE = (np.ndarray, list, dict)
 
 
 class Checkpoint:
@@ -28,7 +28,7 @@ class Checkpoint:
         self.epochs = len(self.trainer.history.epochs)
         self.optimizer = vars(self.trainer.optimizer).copy()
         for name, value in self.optimizer.items():
-            if type(value) in CHANGEABLE:
+            if isinstance(value, CHANGEABLE):
                 self.optimizer[name] = value.copy()
         if self.draws:  # Reading a generator's state is slow beside a tiny epoch.
             self.rng = self.trainer.rng.bit_generator.state
